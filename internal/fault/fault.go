@@ -1,0 +1,42 @@
+// Package fault is the error that a user can act on: one line with the cause
+// and one with the fix.
+package fault
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Error pairs a cause with its fix. Both are lower case, with no full stop.
+type Error struct {
+	Cause error
+	Hint  string
+	Usage bool // the request itself was malformed
+}
+
+func (e *Error) Error() string { return e.Cause.Error() }
+func (e *Error) Unwrap() error { return e.Cause }
+
+// New returns an error with the given fix and a cause formatted as by [fmt.Errorf].
+func New(hint, format string, args ...any) error {
+	return &Error{Cause: fmt.Errorf(format, args...), Hint: hint}
+}
+
+// Usage is like [New], for a malformed request.
+func Usage(hint, format string, args ...any) error {
+	return &Error{Cause: fmt.Errorf(format, args...), Hint: hint, Usage: true}
+}
+
+// Hint returns the fix that err carries, or "".
+func Hint(err error) string {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Hint
+	}
+	return ""
+}
+
+// IsUsage reports whether err blames the request.
+func IsUsage(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.Usage
+}

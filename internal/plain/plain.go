@@ -1,0 +1,121 @@
+// Package plain turns bytes and untrusted strings into text that is safe to
+// store, print and put on one line.
+package plain
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	xunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Decode returns a file's text as UTF-8 with LF line ends. A byte order mark
+// selects UTF-8 or UTF-16 and is dropped.
+func Decode(data []byte) string {
+	// The decoder replaces bad bytes, so it has no error to give.
+	text, _, _ := transform.Bytes(xunicode.BOMOverride(xunicode.UTF8.NewDecoder()), data)
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
+// Clean drops terminal escapes and the characters that could hide or reorder
+// text. The result is valid UTF-8 whose only controls are newline and tab.
+func Clean(s string) string {
+	if !strings.ContainsFunc(s, suspect) {
+		return s
+	}
+	var b strings.Builder
+	b.Grow(len(s))
+	for i := 0; i < len(s); {
+		r, size := utf8.DecodeRuneInString(s[i:])
+		switch {
+		case r == '\x1b':
+			size = escapeLen(s[i:])
+		case r == '\r' && strings.HasPrefix(s[i+1:], "\n"):
+		case r == '\r', r == '\v', r == '\f', r == '\u0085', r == '\u2028', r == '\u2029':
+			b.WriteByte('\n')
+		case r == utf8.RuneError || !suspect(r):
+			b.WriteRune(r)
+		}
+		i += size
+	}
+	return b.String()
+}
+
+func suspect(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r < ' ' && r != '\n' && r != '\t' || r == 0x7f
+	}
+	const firstTag, lastTag = 0xe0000, 0xe007f // invisible copies of ASCII
+	return r <= 0x9f || r == '\u2028' || r == '\u2029' || r == '\ufeff' || r >= '\ufffd' && r <= '\uffff' ||
+		r >= firstTag && r <= lastTag || unicode.Is(unicode.Bidi_Control, r)
+}
+
+// escapeLen measures the ECMA-48 sequence that starts s. An unfinished one
+// ends with its line, so that it cannot swallow the text below.
+func escapeLen(s string) int {
+	if len(s) < 2 {
+		return 1
+	}
+	i, lastInner := 1, byte('/')
+	switch s[1] {
+	case ']', 'P', 'X', '^', '_':
+		end := strings.IndexAny(s[2:], "\a\x1b\n")
+		if end < 0 {
+			return len(s)
+		}
+		return 2 + end
+	case '[':
+		i, lastInner = 2, '?'
+	}
+	for i < len(s) && s[i] >= ' ' && s[i] <= lastInner {
+		i++
+	}
+	if i < len(s) && s[i] > lastInner && s[i] <= '~' {
+		i++
+	}
+	return i
+}
+
+// Line returns s cleaned, on one line, in at most limit bytes.
+func Line(s string, limit int) string {
+	return Cut(strings.Join(strings.Fields(Clean(s)), " "), limit)
+}
+
+// Cut shortens s to at most limit bytes, between characters, and marks the cut.
+func Cut(s string, limit int) string {
+	const mark = "…"
+	if len(s) <= limit {
+		return s
+	}
+	end := limit - len(mark)
+	if end < 0 {
+		return ""
+	}
+	for end > 0 && !utf8.RuneStart(s[end]) {
+		end--
+	}
+	return strings.TrimRight(s[:end], " ") + mark
+}
+
+// ConflictLine returns the number of the line on which a Git conflict starts,
+// or 0. A conflict that is quoted in a fenced block does not count.
+func ConflictLine(text string) int {
+	if !strings.Contains(text, "<<<<<<<") {
+		return 0
+	}
+	n, start, fenced := 0, 0, false
+	for line := range strings.Lines(text) {
+		n++
+		switch {
+		case start > 0 && strings.HasPrefix(line, ">>>>>>>"):
+			return start
+		case strings.HasPrefix(line, "```"):
+			fenced = !fenced
+		case start == 0 && !fenced && strings.HasPrefix(line, "<<<<<<<"):
+			start = n
+		}
+	}
+	return 0
+}
