@@ -1,0 +1,64 @@
+// Package standin runs a real agent tool against a stand-in model: a server on
+// loopback that plays a script and keeps what it is sent. It needs no account
+// and spends no tokens.
+package standin
+
+import "encoding/json"
+
+type verb int
+
+const (
+	say verb = iota
+	shell
+	write
+	edit
+	read
+	callMCP
+	delegate
+)
+
+// Step is one reply of the model, in no tool's own terms. Paths are relative
+// to the session's root.
+type Step struct {
+	verb   verb
+	text   string // what is said, run or written
+	path   string
+	old    string
+	server string
+	tool   string
+	args   json.RawMessage
+	steps  []Step
+	full   bool
+}
+
+// Say ends the turn with text. A script that runs out ends its turn too.
+func Say(text string) Step { return Step{verb: say, text: text} }
+
+// Shell runs a command line.
+func Shell(command string) Step { return Step{verb: shell, text: command} }
+
+// Write creates a file.
+func Write(path, content string) Step { return Step{verb: write, path: path, text: content} }
+
+// Edit replaces whole lines of a file. Some tools want it read first.
+func Edit(path, old, replacement string) Step {
+	return Step{verb: edit, path: path, old: old, text: replacement}
+}
+
+// Read reads a whole file.
+func Read(path string) Step { return Step{verb: read, path: path} }
+
+// MCP calls a server's tool with a JSON object of arguments.
+func MCP(server, tool, args string) Step {
+	return Step{verb: callMCP, server: server, tool: tool, args: json.RawMessage(args)}
+}
+
+// Subagent starts a subagent with a fresh context, which plays steps.
+func Subagent(steps ...Step) Step { return Step{verb: delegate, steps: steps} }
+
+// Full returns s with a report that the context window is full, which makes
+// the tool compact the conversation at its next chance.
+func (s Step) Full() Step {
+	s.full = true
+	return s
+}

@@ -1,0 +1,131 @@
+package standin
+
+import (
+	"fmt"
+	"path/filepath"
+)
+
+// dummyKey satisfies tools that will not start without a key.
+const dummyKey = "stand-in"
+
+// tool is what the stand-in knows of one agent tool.
+type tool struct {
+	launch func(s Session, url string) launch
+	call   func(s Step, root string) call
+	window int // tokens that fill the context, yet leave room to summarise it
+}
+
+// launch is how to start a tool headless, trusting the root and asking
+// nothing. It leaves the tool's user-level config to the caller.
+type launch struct {
+	args     []string
+	env      []string
+	settings object // to be written to the session's settings file
+}
+
+func toolNamed(name string) (tool, bool) {
+	switch name {
+	case "claude":
+		return tool{launchClaude, claudeCall, 990_000}, true
+	case "codex":
+		return tool{launchCodex, codexCall, 990_000}, true
+	case "gemini":
+		return tool{launchGemini, geminiCall, 900_000}, true
+	case "opencode":
+		return tool{launchOpencode, opencodeCall, 199_000}, true
+	case "copilot":
+		return tool{launchCopilot, copilotCall, 190_000}, true
+	}
+	return tool{}, false
+}
+
+// Supports reports whether the named agent tool can run against the stand-in.
+func Supports(name string) bool {
+	_, ok := toolNamed(name)
+	return ok
+}
+
+func (s Session) settingsFile() string { return filepath.Join(s.tempDir(), "stand-in.json") }
+
+// ifContinued returns args when s continues an earlier session.
+func (s Session) ifContinued(args ...string) []string {
+	if s.Continue {
+		return args
+	}
+	return nil
+}
+
+func launchClaude(s Session, url string) launch {
+	return launch{
+		// The flag that skips every permission is refused to root.
+		args: append([]string{"-p", s.Prompt, "--permission-mode", "acceptEdits", "--allowedTools", "Bash"}, s.ifContinued("--continue")...),
+		env: []string{
+			"ANTHROPIC_BASE_URL=" + url, "ANTHROPIC_API_KEY=" + dummyKey, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+			"DISABLE_AUTOUPDATER=1", "DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1",
+		},
+	}
+}
+
+func launchCodex(s Session, url string) launch {
+	args := []string{"exec", "--skip-git-repo-check", "--sandbox", "workspace-write", "--dangerously-bypass-hook-trust"}
+	for _, setting := range []string{
+		`model_provider="standin"`,
+		fmt.Sprintf(`model_providers.standin={name="stand-in",base_url=%q,wire_api="responses",env_key="STANDIN_KEY",request_max_retries=0,stream_max_retries=0}`, url+"/v1"),
+		fmt.Sprintf(`projects={%q={trust_level="trusted"}}`, s.Root),
+		`approval_policy="never"`, "check_for_update_on_startup=false", "analytics.enabled=false", "feedback.enabled=false",
+		// A scratch root lies under /tmp, and must be no more writable than a real one.
+		"sandbox_workspace_write.exclude_slash_tmp=true",
+	} {
+		args = append(args, "-c", setting)
+	}
+	args = append(args, s.ifContinued("resume", "--last")...)
+	return launch{args: append(args, s.Prompt), env: []string{"STANDIN_KEY=" + dummyKey}}
+}
+
+func launchGemini(s Session, url string) launch {
+	return launch{
+		args: append([]string{"-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", s.Prompt}, s.ifContinued("--resume", "latest")...),
+		env: []string{
+			"GOOGLE_GEMINI_BASE_URL=" + url, "GEMINI_API_KEY=" + dummyKey, "GEMINI_CLI_SYSTEM_SETTINGS_PATH=" + s.settingsFile(),
+			"GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_CLI_NO_RELAUNCH=true",
+		},
+		settings: object{
+			"security":  object{"auth": object{"selectedType": "gemini-api-key"}},
+			"general":   object{"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
+			"privacy":   object{"usageStatisticsEnabled": false},
+			"telemetry": object{"enabled": false},
+		},
+	}
+}
+
+func launchOpencode(s Session, url string) launch {
+	return launch{
+		args: append([]string{"run", "--title", "stand-in", s.Prompt}, s.ifContinued("--continue")...),
+		env: []string{
+			"OPENCODE_CONFIG=" + s.settingsFile(), "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1",
+			"OPENCODE_DISABLE_LSP_DOWNLOAD=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "OPENCODE_DISABLE_SHARE=1",
+			// Where there is a plugin, opencode first waits for npm to install or to fail.
+			"npm_config_offline=true",
+		},
+		settings: object{
+			"autoupdate": false, "share": "disabled",
+			"model": "standin/standin", "small_model": "standin/standin", "enabled_providers": []string{"standin"},
+			"provider": object{"standin": object{
+				"npm":     "@ai-sdk/openai-compatible",
+				"options": object{"baseURL": url + "/v1", "apiKey": dummyKey},
+				"models":  object{"standin": object{"tool_call": true, "limit": object{"context": 200_000, "output": 8_000}}},
+			}},
+		},
+	}
+}
+
+func launchCopilot(s Session, url string) launch {
+	return launch{
+		args: append([]string{"-p", s.Prompt}, s.ifContinued("--continue")...),
+		env: []string{
+			"COPILOT_PROVIDER_BASE_URL=" + url + "/v1", "COPILOT_PROVIDER_TYPE=openai", "COPILOT_PROVIDER_API_KEY=" + dummyKey,
+			"COPILOT_PROVIDER_MAX_PROMPT_TOKENS=200000", "COPILOT_MODEL=standin",
+			"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_ALLOW_ALL=true",
+		},
+	}
+}
