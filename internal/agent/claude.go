@@ -1,0 +1,183 @@
+package agent
+
+import (
+	"cmp"
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"retoma/internal/evidence"
+)
+
+type claudePayload struct {
+	Event      string `json:"hook_event_name"`
+	Session    string `json:"session_id"`
+	Transcript string `json:"transcript_path"`
+	Cwd        string `json:"cwd"`
+	AgentID    string `json:"agent_id"`
+	Prompt     string `json:"prompt"`
+	Message    string `json:"last_assistant_message"`
+	Reentry    bool   `json:"stop_hook_active"`
+	Tool       string `json:"tool_name"`
+	Input      struct {
+		Command    string `json:"command"`
+		Background bool   `json:"run_in_background"`
+		File       string `json:"file_path"`
+		Notebook   string `json:"notebook_path"`
+		Offset     int    `json:"offset"`
+		Limit      int    `json:"limit"`
+	} `json:"tool_input"`
+	Response struct {
+		Stdout         *string `json:"stdout"`
+		Stderr         string  `json:"stderr"`
+		Interrupted    bool    `json:"interrupted"`
+		BackgroundID   string  `json:"backgroundTaskId"`
+		Interpretation string  `json:"returnCodeInterpretation"`
+		ExitMeaning    string  `json:"exitMeaning"`
+		Persisted      string  `json:"persistedOutputPath"`
+	} `json:"tool_response"`
+	Error       string `json:"error"`
+	Interrupted bool   `json:"is_interrupt"`
+
+	// Only other tools send these.
+	CursorVersion string          `json:"cursor_version"`
+	Conversation  string          `json:"conversation_id"`
+	Timestamp     string          `json:"timestamp"`
+	StopReason    string          `json:"stop_reason"`
+	ToolResult    json.RawMessage `json:"tool_result"`
+}
+
+func decodeClaude(event string, payload []byte) (Event, Encoder, error) {
+	var p claudePayload
+	if err := unmarshal(payload, &p); err != nil {
+		return Event{}, nil, err
+	}
+	switch {
+	case p.CursorVersion != "" || p.Conversation != "":
+		return decodeCursor(event, payload)
+	case p.ToolResult != nil || p.Timestamp != "" && (p.Transcript == "" || p.StopReason != ""):
+		return decodeCopilot(event, payload)
+	}
+	if event = cmp.Or(p.Event, event); event == "" {
+		return Event{}, nil, errNoEvent
+	}
+	e := Event{Agent: Claude, Session: p.Session, Dir: p.Cwd, Subagent: p.AgentID != ""}
+	e.Kind, e.Heard = claudeKind(event)
+	switch e.Kind {
+	case Prompt:
+		if strings.HasPrefix(strings.TrimSpace(p.Prompt), "<task-notification>") {
+			e.Kind = Ignored // a background command ended; the user said nothing
+		} else {
+			e.Text = p.Prompt
+		}
+	case Stop:
+		e.Text, e.Reentry = p.Message, p.Reentry
+	case BeforeTool, AfterTool:
+		p.call(&e, event == "PostToolUseFailure")
+	}
+	return e, claudeEncoder(event), nil
+}
+
+// claudeKind reads the event names that Codex and Copilot took from Claude Code.
+func claudeKind(event string) (kind Kind, heard bool) {
+	switch event {
+	case "SessionStart":
+		return Start, true
+	case "SubagentStart":
+		return SubagentStart, true
+	case "UserPromptSubmit":
+		return Prompt, true
+	case "PreToolUse":
+		return BeforeTool, true
+	case "PostToolUse", "PostToolUseFailure":
+		return AfterTool, true
+	case "Stop":
+		return Stop, false
+	case "SessionEnd":
+		return End, false
+	}
+	return Ignored, false
+}
+
+func (p *claudePayload) call(e *Event, failed bool) {
+	switch p.Tool {
+	case "Bash":
+		e.Command = p.Input.Command
+		if failed {
+			e.Status, e.Output = p.failure()
+		} else if e.Kind == AfterTool {
+			e.Status, e.Output = p.success()
+			// Claude Code follows a cd only when the whole line exits 0.
+			e.DirAtEnd = e.Status == evidence.Exit(0)
+		}
+	case "Read":
+		e.read(p.Input.File, p.Input.Offset <= 1 && p.Input.Limit == 0)
+	case "Write", "Edit", "MultiEdit", "NotebookEdit":
+		if !failed {
+			e.edit(cmp.Or(p.Input.File, p.Input.Notebook))
+		}
+	default:
+		e.OwnTool = strings.HasPrefix(p.Tool, "mcp__retoma__")
+	}
+}
+
+// success reads the event that also reports commands which are still running,
+// and those whose status 1 Claude Code takes for an answer.
+func (p *claudePayload) success() (evidence.Status, string) {
+	r := p.Response
+	var status evidence.Status
+	switch {
+	case r.Interrupted || r.BackgroundID != "" || p.Input.Background:
+		status.Ending = evidence.Unfinished
+	case r.Interpretation != "" || r.ExitMeaning != "":
+		status = evidence.Exit(1)
+	case r.Stdout != nil:
+		status = evidence.Exit(0)
+	}
+	output := ""
+	if r.Stdout != nil {
+		output = *r.Stdout
+	}
+	if r.Persisted != "" {
+		output = fullOutput(output, r.Persisted)
+	}
+	if r.Stderr != "" {
+		output += "\n" + r.Stderr
+	}
+	return status, output
+}
+
+func (p *claudePayload) failure() (evidence.Status, string) {
+	var status evidence.Status
+	output := p.Error
+	first, rest, _ := strings.Cut(output, "\n")
+	if number, ok := strings.CutPrefix(first, "Exit code "); ok {
+		if code, err := strconv.Atoi(strings.TrimSpace(number)); err == nil {
+			status, output = evidence.Exit(code), rest
+		}
+	}
+	if p.Interrupted || strings.HasPrefix(output, "Command timed out") {
+		status = evidence.Status{Ending: evidence.Unfinished}
+	}
+	return status, output
+}
+
+// claudeEncoder answers Claude Code and Codex. One key too many makes Codex
+// drop the whole answer.
+func claudeEncoder(event string) Encoder {
+	return func(r Reply) []byte {
+		switch {
+		case r.Deny != "":
+			return specific(event, "permissionDecision", `"deny"`, "permissionDecisionReason", quote(r.Deny))
+		case r.Block != "":
+			return object("decision", `"block"`, "reason", quote(r.Block))
+		case r.Context != "":
+			return specific(event, "additionalContext", quote(r.Context))
+		}
+		return nil
+	}
+}
+
+func specific(event string, pairs ...string) []byte {
+	return object("hookSpecificOutput", string(object(append([]string{"hookEventName", quote(event)}, pairs...)...)))
+}

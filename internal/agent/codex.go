@@ -1,0 +1,125 @@
+package agent
+
+import (
+	"bytes"
+	"cmp"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"retoma/internal/evidence"
+)
+
+type codexPayload struct {
+	Event      string `json:"hook_event_name"`
+	Session    string `json:"session_id"`
+	Transcript string `json:"transcript_path"`
+	Cwd        string `json:"cwd"`
+	AgentID    string `json:"agent_id"`
+	Prompt     string `json:"prompt"`
+	Message    string `json:"last_assistant_message"`
+	Reentry    bool   `json:"stop_hook_active"`
+	Tool       string `json:"tool_name"`
+	Call       string `json:"tool_use_id"`
+	Input      struct {
+		Command string `json:"command"`
+	} `json:"tool_input"`
+	Response string `json:"tool_response"`
+}
+
+func decodeCodex(event string, payload []byte) (Event, Encoder, error) {
+	var p codexPayload
+	if err := unmarshal(payload, &p); err != nil {
+		return Event{}, nil, err
+	}
+	if event = cmp.Or(p.Event, event); event == "" {
+		return Event{}, nil, errNoEvent
+	}
+	e := Event{Agent: Codex, Session: p.Session, Dir: p.Cwd, Subagent: p.AgentID != ""}
+	e.Kind, e.Heard = claudeKind(event)
+	switch e.Kind {
+	case Prompt:
+		if strings.HasPrefix(p.Prompt, "<hook_prompt") {
+			e.Kind = Ignored
+		} else {
+			e.Text = p.Prompt
+		}
+	case Stop:
+		e.Text, e.Reentry = p.Message, p.Reentry
+	case BeforeTool, AfterTool:
+		p.call(&e)
+	}
+	return e, claudeEncoder(event), nil
+}
+
+func (p *codexPayload) call(e *Event) {
+	switch p.Tool {
+	case "Bash":
+		// A patch in a heredoc comes again as apply_patch, and counts there.
+		e.Command = p.Input.Command
+		if e.Kind == BeforeTool {
+			return
+		}
+		item := findCodexItem(p.Transcript, p.Call)
+		e.Output = cmp.Or(item.Output, p.Response) // a polled command's response is only its last chunk
+		e.Dir = cmp.Or(item.dir(), e.Dir)
+		if item.Exit != nil {
+			e.Status = evidence.Exit(*item.Exit)
+		}
+	case "apply_patch":
+		e.patch(p.Input.Command)
+	default:
+		e.OwnTool = strings.HasPrefix(p.Tool, "mcp__retoma__")
+	}
+}
+
+// codexItem is a finished step in a transcript, the only place where Codex
+// gives a command's exit code and folder.
+type codexItem struct {
+	ID     string `json:"id"`
+	Cwd    string `json:"cwd"`
+	Output string `json:"aggregated_output"`
+	Exit   *int   `json:"exit_code"`
+}
+
+// findCodexItem looks for a call near the end of the transcript, where it
+// nearly always is, and then a bounded way back.
+func findCodexItem(transcript, id string) codexItem {
+	if id == "" {
+		return codexItem{}
+	}
+	for _, window := range []int64{16 << 10, 256 << 10, 8 << 20} {
+		data, offset := tail(transcript, window)
+		var found codexItem
+		for line := range bytes.Lines(data) {
+			if !bytes.Contains(line, []byte(id)) {
+				continue
+			}
+			var entry struct {
+				Payload struct {
+					Type string    `json:"type"`
+					Item codexItem `json:"item"`
+				} `json:"payload"`
+			}
+			if unmarshal(line, &entry) == nil && entry.Payload.Type == "item_completed" && entry.Payload.Item.ID == id {
+				found = entry.Payload.Item
+			}
+		}
+		if found.ID != "" || offset == 0 {
+			return found
+		}
+	}
+	return codexItem{}
+}
+
+// dir returns the item's folder, which is given as a file URL.
+func (i codexItem) dir() string {
+	path, isURL := strings.CutPrefix(i.Cwd, "file://")
+	if plain, err := url.PathUnescape(path); isURL && err == nil {
+		path = plain
+	}
+	if drive := strings.TrimPrefix(path, "/"); filepath.VolumeName(drive) != "" {
+		path = drive
+	}
+	return filepath.FromSlash(path)
+}
