@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"log"
+	"maps"
 	"net"
 	"net/http"
 	"os"
@@ -15,6 +18,10 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/tailscale/hujson"
+
+	"retoma/internal/plain"
 )
 
 // pipePatience is how long a tool's leftover children may hold its output open.
@@ -66,7 +73,7 @@ func (s Session) start(ctx context.Context, l launch, url string) (string, error
 		return "", err
 	}
 	if l.settings != nil {
-		if err := os.WriteFile(s.settingsFile(), l.settings.json(), 0o600); err != nil {
+		if err := setKeys(l.settingsFile, l.settings); err != nil {
 			return "", err
 		}
 	}
@@ -87,4 +94,22 @@ func (s Session) start(ctx context.Context, l launch, url string) (string, error
 		err = cmp.Or(ctx.Err(), err)
 	}
 	return output.String(), err
+}
+
+// setKeys sets top-level keys in a JSON file, and keeps the others.
+func setKeys(file string, keys object) error {
+	settings := object{}
+	data, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = os.MkdirAll(filepath.Dir(file), 0o700)
+	} else if err == nil {
+		if data, err = hujson.Standardize([]byte(plain.Decode(data))); err == nil {
+			err = json.Unmarshal(data, &settings)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", filepath.Base(file), err)
+	}
+	maps.Copy(settings, keys)
+	return os.WriteFile(file, settings.json(), 0o600)
 }

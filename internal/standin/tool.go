@@ -16,11 +16,12 @@ type tool struct {
 }
 
 // launch is how to start a tool headless, trusting the root and asking
-// nothing. It leaves the tool's user-level config to the caller.
+// nothing. It keeps the user-level wiring that the home holds.
 type launch struct {
-	args     []string
-	env      []string
-	settings object // to be written to the session's settings file
+	args         []string
+	env          []string
+	settings     object // top-level keys to set in settingsFile
+	settingsFile string
 }
 
 func toolNamed(name string) (tool, bool) {
@@ -44,8 +45,6 @@ func Supports(name string) bool {
 	_, ok := toolNamed(name)
 	return ok
 }
-
-func (s Session) settingsFile() string { return filepath.Join(s.tempDir(), "stand-in.json") }
 
 // ifContinued returns args when s continues an earlier session.
 func (s Session) ifContinued(args ...string) []string {
@@ -86,9 +85,10 @@ func launchGemini(s Session, url string) launch {
 	return launch{
 		args: append([]string{"-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", s.Prompt}, s.ifContinued("--resume", "latest")...),
 		env: []string{
-			"GOOGLE_GEMINI_BASE_URL=" + url, "GEMINI_API_KEY=" + dummyKey, "GEMINI_CLI_SYSTEM_SETTINGS_PATH=" + s.settingsFile(),
+			"GOOGLE_GEMINI_BASE_URL=" + url, "GEMINI_API_KEY=" + dummyKey,
 			"GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_CLI_NO_RELAUNCH=true",
 		},
+		settingsFile: filepath.Join(s.Home, ".gemini", "settings.json"),
 		settings: object{
 			"security":  object{"auth": object{"selectedType": "gemini-api-key"}},
 			"general":   object{"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
@@ -99,14 +99,16 @@ func launchGemini(s Session, url string) launch {
 }
 
 func launchOpencode(s Session, url string) launch {
+	config := filepath.Join(s.tempDir(), "opencode.json")
 	return launch{
 		args: append([]string{"run", "--title", "stand-in", s.Prompt}, s.ifContinued("--continue")...),
 		env: []string{
-			"OPENCODE_CONFIG=" + s.settingsFile(), "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1",
+			"OPENCODE_CONFIG=" + config, "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1",
 			"OPENCODE_DISABLE_LSP_DOWNLOAD=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "OPENCODE_DISABLE_SHARE=1",
 			// Where there is a plugin, opencode first waits for npm to install or to fail.
 			"npm_config_offline=true",
 		},
+		settingsFile: config,
 		settings: object{
 			"autoupdate": false, "share": "disabled",
 			"model": "standin/standin", "small_model": "standin/standin", "enabled_providers": []string{"standin"},
