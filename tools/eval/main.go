@@ -26,6 +26,8 @@ func scorers() []scorer {
 	return []scorer{
 		{"excerpts", scoreExcerpts},
 		{"secrets", scoreSecrets},
+		{"verdicts", scoreVerdicts},
+		{"guards", scoreGuards},
 	}
 }
 
