@@ -3,12 +3,14 @@
 package plain
 
 import (
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	xunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Decode returns a file's text as UTF-8 with LF line ends. A byte order mark
@@ -118,4 +120,16 @@ func ConflictLine(text string) int {
 		}
 	}
 	return 0
+}
+
+// Composed returns s in Unicode's composed form, in which an accented name is
+// the same whichever system or keyboard made it.
+func Composed(s string) string { return norm.NFC.String(s) }
+
+// List joins the first few items with commas, and counts the rest.
+func List(items []string, few int) string {
+	if len(items) <= few {
+		return strings.Join(items, ", ")
+	}
+	return strings.Join(items[:few], ", ") + " (+" + strconv.Itoa(len(items)-few) + ")"
 }

@@ -1,0 +1,103 @@
+package gitrepo
+
+import (
+	"slices"
+	"strings"
+)
+
+// Committed reports which of the files HEAD holds.
+func (r *Repo) Committed(files []string) map[string]bool {
+	held := map[string]bool{}
+	if len(files) > 0 {
+		_ = r.eachFile("HEAD", files, func(file, _ string) { held[file] = true }) // with no commit, none is
+	}
+	return held
+}
+
+// LastChange returns the commit that last changed file, or "".
+func (r *Repo) LastChange(file string) string {
+	out, _ := r.git("", "rev-list", "-1", "HEAD", "--", ":(literal)"+file)
+	return strings.TrimSpace(out)
+}
+
+// Modified reports whether file is untracked or differs from HEAD.
+func (r *Repo) Modified(file string) bool {
+	out, err := r.git("", "status", "--porcelain", "--ignored", "--untracked-files=all", "--", ":(literal)"+file)
+	return err != nil || out != ""
+}
+
+// Contains reports whether commit is HEAD or one of its ancestors.
+func (r *Repo) Contains(commit string) bool {
+	if !isID(commit) {
+		return false
+	}
+	_, err := r.git("", "merge-base", "--is-ancestor", commit, "HEAD")
+	return err == nil
+}
+
+// move is one line of HEAD's reflog.
+type move struct {
+	from, to string
+	message  string
+}
+
+func (r *Repo) moves() []move {
+	var moves []move
+	for line := range strings.Lines(readLine(r.gitDir, "logs", "HEAD")) {
+		meta, message, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		if f := strings.Fields(meta); len(f) >= 2 {
+			moves = append(moves, move{f[0], f[1], message})
+		}
+	}
+	return moves
+}
+
+// Parent returns the branch that was checked out when branch was made from it
+// or renamed, or "" if that is not known.
+func (r *Repo) Parent(branch string) string {
+	first, _, _ := strings.Cut(readLine(r.commonDir, "logs", "refs", "heads", branch), "\n")
+	created := strings.Contains(first, "\tbranch: Created from ")
+	for _, m := range r.moves() {
+		if from, ok := strings.CutSuffix(m.message, " to refs/heads/"+branch); ok {
+			return strings.TrimPrefix(from, "Branch: renamed refs/heads/")
+		}
+		if from, ok := strings.CutSuffix(m.message, " to "+branch); ok && created && m.from == m.to {
+			return strings.TrimPrefix(from, "checkout: moving from ")
+		}
+	}
+	return ""
+}
+
+// Authored narrows the files changed between two trees to those that were
+// changed here: not brought in by a pull, a merge or a switch of branch.
+func (r *Repo) Authored(changed []string, old, now Tree) []string {
+	if old.Commit == now.Commit {
+		return changed
+	}
+	moves := r.moves()
+	start := len(moves) - 1
+	for start >= 0 && moves[start].from != old.Commit && strings.Trim(moves[start].from, "0") != old.Commit {
+		start--
+	}
+	if start < 0 {
+		return changed // no reflog to tell by
+	}
+	var commits strings.Builder
+	foreign := false
+	for _, m := range moves[start:] {
+		if strings.HasPrefix(m.message, "commit") && !strings.HasPrefix(m.message, "commit (merge)") && isID(m.to) {
+			commits.WriteString(m.to + "\n")
+		} else if m.from != m.to {
+			foreign = true
+		}
+	}
+	if !foreign {
+		return changed
+	}
+	out, _ := r.git(commits.String(), "diff-tree", "--stdin", "--root", "-r", "-z", "--name-only", "--no-commit-id", "--no-renames")
+	committed := map[string]bool{}
+	for file := range items(out) {
+		committed[file] = true
+	}
+	return slices.DeleteFunc(changed, func(file string) bool { return !committed[file] && now.Dirty[file] == "" })
+}

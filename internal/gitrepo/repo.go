@@ -1,0 +1,148 @@
+// Package gitrepo asks Git about a work tree. It writes nothing under .git
+// and takes no Git lock.
+package gitrepo
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"retoma/internal/plain"
+)
+
+// Repo is one work tree of a repository.
+type Repo struct {
+	Root      string
+	gitDir    string
+	commonDir string // shared by linked worktrees
+}
+
+// At returns the work tree whose root is dir, if there is one. It reads a few
+// small files, because an ordinary hook has no time to start Git.
+func At(dir string) (*Repo, bool) {
+	gitDir := filepath.Join(dir, ".git")
+	info, err := os.Stat(gitDir)
+	if err != nil {
+		return nil, false
+	}
+	if !info.IsDir() {
+		target, ok := strings.CutPrefix(readLine(gitDir), "gitdir: ")
+		if !ok {
+			return nil, false
+		}
+		gitDir = resolve(dir, target)
+	}
+	if _, err := os.Stat(filepath.Join(gitDir, "HEAD")); err != nil {
+		return nil, false
+	}
+	return &Repo{Root: dir, gitDir: gitDir, commonDir: resolve(gitDir, readLine(gitDir, "commondir"))}, true
+}
+
+func readLine(path ...string) string {
+	data, _ := os.ReadFile(filepath.Join(path...))
+	return strings.TrimSpace(string(data))
+}
+
+func resolve(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// Submodule reports whether the work tree is part of a larger repository.
+func (r *Repo) Submodule() bool {
+	return r.gitDir == r.commonDir && strings.Contains(filepath.ToSlash(r.gitDir), "/.git/") &&
+		strings.Contains(filepath.ToSlash(r.gitDir), "/modules/")
+}
+
+// Main returns the root of the main work tree, or "" if the repository is bare.
+func (r *Repo) Main() string {
+	switch {
+	case r.gitDir == r.commonDir:
+		return r.Root
+	case filepath.Base(r.commonDir) == ".git":
+		return filepath.Dir(r.commonDir)
+	}
+	return ""
+}
+
+// Siblings returns the roots of the repository's other work trees.
+func (r *Repo) Siblings() []string {
+	var roots []string
+	if main := r.Main(); main != "" && main != r.Root {
+		roots = append(roots, main)
+	}
+	entries, _ := os.ReadDir(filepath.Join(r.commonDir, "worktrees"))
+	for _, e := range entries {
+		admin := filepath.Join(r.commonDir, "worktrees", e.Name())
+		if link := readLine(admin, "gitdir"); link != "" && admin != r.gitDir {
+			roots = append(roots, filepath.Dir(resolve(admin, link)))
+		}
+	}
+	return roots
+}
+
+// Branch returns the branch that is checked out or being rebased, or "" on a detached HEAD.
+func (r *Repo) Branch() string {
+	ref, symbolic := strings.CutPrefix(readLine(r.gitDir, "HEAD"), "ref: ")
+	if ref == "refs/heads/.invalid" { // the references are in a reftable
+		out, err := r.git("", "symbolic-ref", "--quiet", "HEAD")
+		ref, symbolic = strings.TrimSpace(out), err == nil
+	}
+	if !symbolic {
+		ref = cmp.Or(readLine(r.gitDir, "rebase-merge", "head-name"), readLine(r.gitDir, "rebase-apply", "head-name"))
+	}
+	if branch, ok := strings.CutPrefix(ref, "refs/heads/"); ok {
+		return branch
+	}
+	return ""
+}
+
+// Ignored reports whether Git ignores file. A tracked file is never ignored.
+func (r *Repo) Ignored(file string) bool {
+	_, err := r.git("", "check-ignore", "--quiet", "--", file)
+	return err == nil
+}
+
+// git runs a command that only reads. On failure it still returns the output so far.
+func (r *Repo) git(stdin string, args ...string) (string, error) {
+	// A file system monitor would write under .git. The other settings keep Git
+	// from overlooking an edit that leaves the size and the write time as they were.
+	cmd := exec.Command("git", append([]string{
+		"--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.trustctime=true", "-c", "core.checkStat=default",
+	}, args...)...)
+	cmd.Dir = r.Root
+	// Inside a Git hook, these would point at another tree or a temporary index.
+	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool {
+		name, _, _ := strings.Cut(v, "=")
+		return strings.HasPrefix(name, "GIT_") && (strings.HasSuffix(name, "_PATHSPECS") ||
+			slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}, name))
+	}), "GIT_NO_LAZY_FETCH=1")
+	if stdin != "" {
+		cmd.Stdin = strings.NewReader(stdin)
+	}
+	var stdout strings.Builder
+	var stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	err := cmd.Run()
+	if _, exited := errors.AsType[*exec.ExitError](err); exited {
+		err = fmt.Errorf("git %s: %s", args[0], cmp.Or(plain.Line(stderr.String(), 200), err.Error()))
+	}
+	return stdout.String(), err
+}
+
+// items splits Git's -z output.
+func items(out string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(out, func(r rune) bool { return r == 0 })
+}
+
+// isID reports whether s is an object ID, and so safe as an argument.
+func isID(s string) bool { return len(s) >= 7 && strings.Trim(s, "0123456789abcdef") == "" }

@@ -1,0 +1,164 @@
+package journal
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"retoma/internal/evidence"
+	"retoma/internal/record"
+)
+
+// Trail is the summary of a session: enough for the next brief if the session
+// never finalizes, and for a hook to answer without reading the steps.
+type Trail struct {
+	Key     string    `json:"-" redact:"-"` // its name among this checkout's sessions
+	Active  time.Time `json:"-"`            // the time of its last step
+	Agent   string    `json:"agent,omitempty"`
+	Started time.Time `json:"started"`
+	Ended   bool      `json:"ended,omitempty"`
+	Branch  string    `json:"branch,omitempty"`
+	Task    string    `json:"task,omitempty" redact:"-"`
+	Record  string    `json:"record,omitempty" redact:"-"` // the last that it wrote
+	// Imported marks a session read from a transcript, where no hook ran.
+	Imported bool `json:"imported,omitempty"`
+
+	Goal    string `json:"goal,omitempty"`    // the first prompt, cut short
+	Message string `json:"message,omitempty"` // the agent's last, cut short
+	Work    Work   `json:"work,omitzero"`
+	Voice   Voice  `json:"voice,omitzero"`
+}
+
+// Work is what a session has done since it began or last finalized.
+type Work struct {
+	Base   string                 `json:"base,omitempty" redact:"-"` // the content on which it began
+	Edits  []string               `json:"edits,omitempty"`
+	Checks []evidence.Observation `json:"checks,omitempty"` // the latest result of each
+	Ran    bool                   `json:"ran,omitempty"`    // it ran a command
+	Wrote  bool                   `json:"wrote,omitempty"`  // a command may have changed files
+	InTurn bool                   `json:"in_turn,omitempty"`
+	// Stuck is the failure of the last command, while no edit has followed it.
+	Stuck string `json:"stuck,omitempty" redact:"-"`
+}
+
+// Voice is what has been said to the agent, and what is owed.
+type Voice struct {
+	Briefed    bool     `json:"briefed,omitempty"`
+	BriefDue   bool     `json:"brief_due,omitempty"`
+	Compaction string   `json:"compaction,omitempty"`
+	Held       []string `json:"held,omitempty"`
+	Said       []string `json:"said,omitempty" redact:"-"` // digests of the topics
+	Native     bool     `json:"native,omitempty"`          // the tool's own hooks have fired
+	Relayed    []string `json:"relayed,omitempty" redact:"-"`
+}
+
+const maxSaid = 200
+
+// First reports whether a topic is new to the session, and marks it as raised.
+func (v *Voice) First(topic ...string) bool {
+	digest := record.Digest(8, topic...)
+	if slices.Contains(v.Said, digest) {
+		return false
+	}
+	v.Said = append(v.Said[max(0, len(v.Said)-maxSaid+1):], digest)
+	return true
+}
+
+// Session is a locked session, whose trail may be changed until it is closed.
+type Session struct {
+	Trail
+	journal *Journal
+	loaded  []byte
+	unlock  func()
+}
+
+// fileName returns id itself if it is safe and short, as the tools' IDs are.
+func fileName(id string) string {
+	if id == "" || len(id) > 64 || strings.Trim(id, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_") != "" {
+		return record.Digest(16, id)
+	}
+	return id
+}
+
+// Key returns the name under which the session with a tool's own ID is kept.
+func (j *Journal) Key(id string) string {
+	if j.redactor.Text(id) != id {
+		return record.Digest(16, id)
+	}
+	return fileName(id)
+}
+
+func sessionFile(key, name string) string { return sessionsDir + "/" + fileName(key) + "/" + name }
+
+const (
+	trailName = "trail.json"
+	stepsName = "steps.jsonl"
+	olderName = "steps.older.jsonl"
+)
+
+// Begin locks a session, and creates it if it is new.
+func (j *Journal) Begin(key string, now time.Time) (*Session, error) {
+	unlock, err := j.lock(sessionFile(key, "lock"))
+	if err != nil {
+		return nil, err
+	}
+	s := &Session{journal: j, unlock: unlock}
+	s.Trail, s.loaded = load[Trail](j, sessionFile(key, trailName))
+	s.Key = key
+	if s.loaded == nil {
+		s.Started = now
+	}
+	return s, nil
+}
+
+// New reports whether the session has not been seen before.
+func (s *Session) New() bool { return s.loaded == nil }
+
+// Close saves the trail and frees the session.
+func (s *Session) Close() error {
+	defer s.unlock()
+	return s.journal.put(sessionFile(s.Key, trailName), &s.Trail, s.loaded)
+}
+
+// Change edits a session's trail under its lock.
+func (j *Journal) Change(key string, now time.Time, change func(*Session) error) error {
+	s, err := j.Begin(key, now)
+	if err != nil {
+		return err
+	}
+	return errors.Join(change(s), s.Close())
+}
+
+// Trail returns the trail of one session.
+func (j *Journal) Trail(key string) (Trail, bool) {
+	t, data := load[Trail](j, sessionFile(key, trailName))
+	t.Key, t.Active = key, j.active(key)
+	return t, data != nil
+}
+
+func (j *Journal) active(key string) time.Time {
+	if info, err := j.store.Stat(sessionFile(key, stepsName)); err == nil {
+		return info.ModTime()
+	}
+	return time.Time{}
+}
+
+// Trails returns the trail of every session, the latest to be active first.
+func (j *Journal) Trails() []Trail {
+	entries, _ := j.store.List(sessionsDir) // an unreadable folder has no sessions to offer
+	trails := make([]Trail, 0, len(entries))
+	for _, e := range entries {
+		if t, ok := j.Trail(e.Name()); ok {
+			trails = append(trails, t)
+		}
+	}
+	slices.SortFunc(trails, func(a, b Trail) int { return cmp.Or(b.Active.Compare(a.Active), b.Started.Compare(a.Started)) })
+	return trails
+}
+
+// Worked reports whether the session has done work that no record holds.
+func (t Trail) Worked() bool {
+	return len(t.Work.Edits) > 0 || t.Work.Wrote || t.Record == "" && len(t.Work.Checks) > 0
+}

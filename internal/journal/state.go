@@ -1,0 +1,145 @@
+package journal
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"retoma/internal/evidence"
+	"retoma/internal/failure"
+	"retoma/internal/gitrepo"
+	"retoma/internal/record"
+	"retoma/internal/store"
+)
+
+const (
+	maxChecks = 200
+	maxFocus  = 30
+)
+
+// Check is a result observed in this checkout.
+type Check struct {
+	evidence.Observation
+	Branch string    `json:"branch,omitempty"`
+	At     time.Time `json:"at"`
+}
+
+// Checks returns the latest result of each check on each recent content, oldest first.
+func (j *Journal) Checks() []Check {
+	checks, _ := load[[]Check](j, checksFile)
+	return checks
+}
+
+// AddChecks records results.
+func (j *Journal) AddChecks(results []Check) error {
+	j.redactor.Fields(&results) // to compare like with like
+	return update(j, checksFile, func(checks []Check) []Check {
+		for _, r := range results {
+			checks = append(slices.DeleteFunc(checks, func(c Check) bool { return c.Observation == r.Observation }), r)
+		}
+		return checks[max(0, len(checks)-maxChecks):]
+	})
+}
+
+// Failures returns the failures seen in this checkout.
+func (j *Journal) Failures() failure.Ledger {
+	ledger, _ := load[failure.Ledger](j, failuresFile)
+	return ledger
+}
+
+// FailuresOf returns the failures that have come from command. It is cheap when
+// there are none, which an ordinary hook relies on.
+func (j *Journal) FailuresOf(command string) failure.Ledger {
+	data, _ := j.store.Read(failuresFile, maxStateFile)
+	quoted, _ := j.encode(&command)
+	var ledger failure.Ledger
+	if !bytes.Contains(data, bytes.TrimSpace(quoted)) || json.Unmarshal(data, &ledger) != nil {
+		return nil
+	}
+	return slices.DeleteFunc(ledger, func(f failure.Failure) bool { return !f.ShownBy(command) })
+}
+
+// FailuresAt returns the failures seen in another work tree of the repository.
+func (j *Journal) FailuresAt(root string) failure.Ledger {
+	return Open(store.Open(root, "", j.redactor), j.redactor).Failures()
+}
+
+// UpdateFailures changes the ledger under the lock.
+func (j *Journal) UpdateFailures(now time.Time, change func(failure.Ledger) failure.Ledger) error {
+	return update(j, failuresFile, func(l failure.Ledger) failure.Ledger { return change(l).Aged(now) })
+}
+
+// Focus is an open task that this checkout has worked on. It gives hooks the
+// contract without a look at the records, and it outlives a switch to a branch
+// that lacks the task's file.
+type Focus struct {
+	Task     string          `json:"task" redact:"-"`
+	Goal     string          `json:"goal"`
+	Branch   string          `json:"branch"`
+	Contract record.Contract `json:"contract"`
+	// Chosen is the stamp of the moment at which task switch chose it.
+	Chosen string `json:"chosen,omitempty" redact:"-"`
+}
+
+// Focuses returns the tasks worked on here, the latest first.
+func (j *Journal) Focuses() []Focus {
+	focuses, _ := load[[]Focus](j, focusFile)
+	return focuses
+}
+
+// SetFocus makes f the latest focus.
+func (j *Journal) SetFocus(f Focus) error {
+	return update(j, focusFile, func(all []Focus) []Focus {
+		if i := slices.IndexFunc(all, func(old Focus) bool { return old.Task == f.Task }); i >= 0 {
+			if all[i].Branch == f.Branch {
+				f.Chosen = max(f.Chosen, all[i].Chosen)
+			}
+			all = slices.Delete(all, i, i+1)
+		}
+		return slices.Insert(all[:min(len(all), maxFocus-1)], 0, f)
+	})
+}
+
+// DropFocus forgets a task that has closed.
+func (j *Journal) DropFocus(task string) error {
+	return update(j, focusFile, func(all []Focus) []Focus {
+		return slices.DeleteFunc(all, func(f Focus) bool { return f.Task == task })
+	})
+}
+
+func treeFile(content string) string { return treesDir + "/" + fileName(content) + ".json" }
+
+// Tree returns the work tree that had the given content, if it was saved.
+func (j *Journal) Tree(content string) (gitrepo.Tree, bool) {
+	t, data := load[gitrepo.Tree](j, treeFile(content))
+	return t, data != nil
+}
+
+// SaveTree keeps t, so that the files changed since can be named.
+func (j *Journal) SaveTree(t gitrepo.Tree) error {
+	if t.Content == "" {
+		return nil
+	}
+	if err := j.store.Prepare(); err != nil {
+		return err
+	}
+	was, _ := j.store.Read(treeFile(t.Content), maxStateFile)
+	if was == nil && t.Content[0] == '0' { // one new tree in sixteen
+		j.pruneTrees()
+	}
+	return j.put(treeFile(t.Content), &t, was)
+}
+
+// LoadMemo implements [gitrepo.Cache].
+func (j *Journal) LoadMemo() gitrepo.Memo {
+	memo, _ := load[gitrepo.Memo](j, memoFile)
+	return memo
+}
+
+// SaveMemo implements [gitrepo.Cache].
+func (j *Journal) SaveMemo(memo gitrepo.Memo) {
+	if j.store.Prepare() == nil {
+		_ = j.put(memoFile, &memo, nil) // only speed is lost, as on a read-only disk
+	}
+}

@@ -1,0 +1,131 @@
+package journal
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"os"
+	"time"
+
+	"retoma/internal/evidence"
+)
+
+// Step is one line of a session's journal: a command, an edit or a turn of the session.
+type Step struct {
+	At   time.Time `json:"at"`
+	Kind StepKind  `json:"kind"`
+
+	Command string           `json:"command,omitempty"`
+	Outcome evidence.Outcome `json:"outcome,omitempty"`
+	Check   bool             `json:"check,omitempty"`
+	Acts    bool             `json:"acts,omitempty"` // it may have changed what a check finds
+	Excerpt []string         `json:"excerpt,omitempty"`
+
+	Files []string `json:"files,omitempty"`
+	Text  string   `json:"text,omitempty"`
+}
+
+// StepKind says what a step is.
+type StepKind string
+
+// The kinds of step.
+const (
+	Started   StepKind = "start"
+	Prompted  StepKind = "prompt"
+	Ran       StepKind = "run"
+	Edited    StepKind = "edit"
+	Called    StepKind = "call" // the agent called Retoma itself
+	Denied    StepKind = "deny"
+	Stopped   StepKind = "stop"
+	Finalized StepKind = "finalize"
+)
+
+// maxSteps is the size at which a session's journal starts a new file, and
+// drops the one before the last. It holds some 20,000 ordinary steps.
+const maxSteps = 4 << 20
+
+// Append adds a step to the session's journal.
+func (s *Session) Append(step Step) error {
+	file := sessionFile(s.Key, stepsName)
+	err := s.journal.appendLine(file, sessionFile(s.Key, olderName), maxSteps, &step)
+	if err != nil {
+		return err
+	}
+	// The file's time orders the sessions. The system's own is too coarse for
+	// that, and wrong for an imported step.
+	full, err := s.journal.store.Path(file)
+	return errors.Join(err, os.Chtimes(full, time.Time{}, step.At))
+}
+
+// appendLine adds one line of JSON to file, after renaming a file that is past
+// limit to older.
+func (j *Journal) appendLine(file, older string, limit int64, ptr any) error {
+	line, err := j.encode(ptr)
+	if err != nil {
+		return err
+	}
+	if info, err := j.store.Stat(file); err == nil && info.Size() > limit {
+		from, _ := j.store.Path(file)
+		to, err := j.store.Path(older)
+		if err = errors.Join(err, ignoreMissing(os.Rename(from, to))); err != nil {
+			return err
+		}
+	}
+	f, err := j.store.Open(file, os.O_WRONLY|os.O_CREATE|os.O_APPEND)
+	if err != nil {
+		return err
+	}
+	// The newline goes first, so that a line torn by a kill cannot spoil the next.
+	_, err = f.Write(append([]byte{'\n'}, bytes.TrimSuffix(line, []byte{'\n'})...))
+	return errors.Join(err, f.Close())
+}
+
+// readLines returns the values in files, without those of torn lines.
+func readLines[T any](j *Journal, files ...string) ([]T, error) {
+	var values []T
+	for _, file := range files {
+		data, err := j.store.Read(file, maxStateFile)
+		if ignoreMissing(err) != nil {
+			return nil, err
+		}
+		for line := range bytes.Lines(data) {
+			var v T
+			if json.Unmarshal(line, &v) == nil {
+				values = append(values, v)
+			}
+		}
+	}
+	return values, nil
+}
+
+// Steps returns a session's steps, oldest first.
+func (j *Journal) Steps(key string) ([]Step, error) {
+	return readLines[Step](j, sessionFile(key, olderName), sessionFile(key, stepsName))
+}
+
+// HookError is an error that a hook swallowed.
+type HookError struct {
+	At    time.Time `json:"at"`
+	Agent string    `json:"agent"`
+	Cause string    `json:"cause"`
+}
+
+const maxErrors = 64 << 10
+
+// LogError keeps an error for doctor.
+func (j *Journal) LogError(e HookError) error {
+	if err := j.store.Prepare(); err != nil {
+		return err
+	}
+	return j.appendLine(errorsFile, errorsFile+".older", maxErrors, &e)
+}
+
+// Errors returns the errors that hooks have swallowed, oldest first.
+func (j *Journal) Errors() ([]HookError, error) {
+	return readLines[HookError](j, errorsFile+".older", errorsFile)
+}
+
+// ClearErrors forgets the errors that hooks have swallowed.
+func (j *Journal) ClearErrors() error {
+	return errors.Join(j.store.Remove(errorsFile), j.store.Remove(errorsFile+".older"))
+}

@@ -1,0 +1,136 @@
+package record
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"retoma/internal/frontmatter"
+	"retoma/internal/lang"
+	"retoma/internal/plain"
+)
+
+// Fact is something durable that the project or the user has learned. Its file
+// has the form of Claude Code's memory files.
+type Fact struct {
+	ID       string `redact:"-"`
+	Personal bool   // it lies in the personal vault
+
+	Name        string
+	Description string
+	Type        string
+	Updated     time.Time
+	Paths       []string // globs of the files that it is about
+	Supersedes  []string // IDs of facts that it replaces
+	Source      string   // where it was imported from
+	Body        string
+
+	// Seen has a digest of the files of each of Paths when the fact was written.
+	Seen []string `redact:"-"`
+}
+
+// FactTypes returns the types of fact; the first is the default.
+func FactTypes() []string { return []string{"project", "feedback", "user", "reference"} }
+
+// FactBody lays out a fact with its reason and use.
+func FactBody(l lang.Lang, fact, why, apply string) string {
+	body := fact + "\n\n" + l.Pick("**Why:** ", "**Por quê:** ") + why
+	if apply != "" {
+		body += "\n" + l.Pick("**How to apply:** ", "**Como aplicar:** ") + apply
+	}
+	return body
+}
+
+func (f *Fact) fields() []frontmatter.Field {
+	return []frontmatter.Field{
+		{Key: "name", Value: &f.Name},
+		{Key: "description", Value: &f.Description},
+		{Key: "type", Value: &f.Type},
+		{Key: "paths", Value: &f.Paths},
+		{Key: "supersedes", Value: &f.Supersedes},
+		{Key: "source", Value: &f.Source},
+		{Key: "seen", Value: &f.Seen},
+	}
+}
+
+// Markdown returns the fact's file.
+func (f Fact) Markdown() []byte {
+	if len(f.Seen) > 0 {
+		f.Seen = append(slices.Clone(f.Seen), f.seal())
+	}
+	return frontmatter.Format(f.Body, slices.Insert(f.fields(), 3, frontmatter.Field{Key: "updated", Value: &f.Updated})...)
+}
+
+// seal ties Seen to the fact as it was written. A person who revises a stale
+// fact breaks the seal, and so vouches for it as of the revision.
+func (f Fact) seal() string {
+	words := strings.Fields(plain.Composed(f.Description + " " + f.Body))
+	return Digest(6, slices.Concat(words, f.Paths, []string{f.Updated.Format(time.DateOnly)})...)
+}
+
+// ParseFact reads the file of the fact called id. A plain note is a fact too,
+// with its first line as the description.
+func ParseFact(id, text string) (Fact, error) {
+	f := Fact{ID: id}
+	var format int
+	doc, err := parse(text, &format, []frontmatter.Field{{Key: "format", Value: &format}})
+	if format > Format || err != nil && doc.Body == "" {
+		return f, err
+	}
+	for _, keys := range []frontmatter.Document{doc.Section("metadata"), doc} {
+		if err := keys.Read(f.fields()...); err != nil {
+			return f, err
+		}
+		// An unclear date is no reason to lose a fact; it only goes undated.
+		_ = keys.Read(frontmatter.Field{Key: "updated", Value: &f.Updated})
+	}
+	f.Body = doc.Body
+	f.Name = cmp.Or(f.Name, id)
+	f.Type = cmp.Or(frontmatter.Word(f.Type), FactTypes()[0])
+	if f.Description = cmp.Or(f.Description, firstLine(doc.Body)); f.Description == "" {
+		return f, &frontmatter.Error{Line: 1, Cause: "the fact is empty"}
+	}
+	if n := len(f.Paths); len(f.Seen) == n+1 && f.Seen[n] == f.seal() {
+		f.Seen = f.Seen[:n]
+	} else {
+		f.Seen = nil
+	}
+	for i, glob := range f.Paths {
+		f.Paths[i] = strings.ReplaceAll(glob, `\`, "/")
+	}
+	for i, old := range f.Supersedes {
+		f.Supersedes[i] = strings.TrimSuffix(old, ".md")
+	}
+	return f, nil
+}
+
+// Momentary returns the word by which a would-be fact describes a passing
+// state, or "".
+func Momentary(fact string) string {
+	text := " " + strings.ReplaceAll(Slug(withoutQuotes(fact), len(fact), ""), "-", " ") + " "
+	for _, phrase := range []string{
+		"currently", "right now", "at the moment", "for now", "work in progress", "is in progress", "is pending",
+		"still pending", "still need to", "still needs to", "next step is", "this session", "not yet done", "i am working on",
+		"atualmente", "no momento", "neste momento", "por enquanto", "em andamento", "pendente", "ainda falta", "nesta sessao",
+	} {
+		// "no momento do deploy" names an occasion, not the present.
+		occasion := phrase == "no momento" && (strings.Contains(text, " no momento d") || strings.Contains(text, " no momento em "))
+		if strings.Contains(text, " "+phrase+" ") && !occasion {
+			return phrase
+		}
+	}
+	return ""
+}
+
+// withoutQuotes drops quoted and code spans, where a word is a name.
+func withoutQuotes(s string) string {
+	for _, quote := range []string{"`", `"`} {
+		parts := strings.Split(s, quote)
+		for i := 1; i < len(parts)-1; i += 2 {
+			parts[i] = ""
+		}
+		s = strings.Join(parts, " ")
+	}
+	return s
+}
