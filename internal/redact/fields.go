@@ -2,6 +2,7 @@ package redact
 
 import (
 	"reflect"
+	"slices"
 
 	"retoma/internal/plain"
 )
@@ -38,13 +39,10 @@ func (r *Redactor) value(v reflect.Value) (clean reflect.Value, changed bool) {
 			clean.Elem().Set(elem)
 		}
 	case reflect.Struct:
-		for i := range v.NumField() {
-			if !redactable(v.Type().Field(i)) {
-				continue
-			}
-			if field, ok := r.value(v.Field(i)); ok {
+		for _, path := range fieldPaths(v.Type()) {
+			if field, ok := r.value(v.FieldByIndex(path)); ok {
 				clean = copyOnce(clean, v)
-				clean.Field(i).Set(field)
+				clean.FieldByIndex(path).Set(field)
 			}
 		}
 	case reflect.Slice, reflect.Array:
@@ -65,8 +63,22 @@ func (r *Redactor) value(v reflect.Value) (clean reflect.Value, changed bool) {
 	return clean, clean.IsValid()
 }
 
-func redactable(f reflect.StructField) bool {
-	return f.IsExported() && f.Tag.Get("redact") != "-"
+// fieldPaths lists the fields of t to visit. Like the encoders, it looks into an
+// embedded struct even if its type is not exported.
+func fieldPaths(t reflect.Type) [][]int {
+	var paths [][]int
+	for f := range t.Fields() {
+		switch {
+		case f.Tag.Get("redact") == "-":
+		case f.IsExported():
+			paths = append(paths, f.Index)
+		case f.Anonymous && f.Type.Kind() == reflect.Struct:
+			for _, inner := range fieldPaths(f.Type) {
+				paths = append(paths, slices.Concat(f.Index, inner))
+			}
+		}
+	}
+	return paths
 }
 
 // copyOnce returns made, or else a writable shallow copy of v.

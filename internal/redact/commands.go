@@ -1,0 +1,87 @@
+package redact
+
+import "strings"
+
+// argument finds a password that follows a short flag, whose meaning depends on
+// the program. Long flags such as --password are found by their names.
+func (w word) argument() (span, bool) {
+	if w.text[w.start] != '-' || w.start == 0 || !isBlank(w.text[w.start-1]) {
+		return span{}, false
+	}
+	flag := w.String()
+	switch {
+	case flag == "--user", flag == "--proxy-user", flag == "--auth", len(flag) <= 5 && hasSuffix(flag, "u", "U") && !hasPrefix(flag, "--"):
+		if w.runs(" curl wget http https xh ") {
+			return userPassword(w.text, flagValue(w.text, w.end))
+		}
+	case hasPrefix(flag, "-u") && w.runs(" curl "):
+		return userPassword(w.text, readValue(w.text, w.start+len("-u")))
+	}
+	var programs string
+	switch {
+	case flag == "-p" && hasPrefix(w.after(), " "):
+		programs = " sshpass login mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh "
+	case hasPrefix(flag, "-p"):
+		v := readValue(w.text, w.start+len("-p"))
+		return v.span, w.runs(" mysql mysqldump mysqladmin mysqlimport mysqlsh mariadb mariadb-dump sshpass 7z 7za unrar ") && v.isLiteral()
+	case flag == "-a":
+		programs = " redis-cli valkey-cli "
+	case flag == "-P":
+		programs = " sqlcmd bcp zip unzip mosquitto_pub mosquitto_sub ipmitool "
+	case flag == "-w":
+		programs = " ldapsearch ldapadd ldapmodify ldapwhoami add-generic-password add-internet-password "
+	case flag == "-k", flag == "-K":
+		programs = " openssl "
+	case flag == "-b", flag == "--cookie":
+		v := flagValue(w.text, w.end)
+		return v.span, w.runs(" curl ") && strings.Contains(v.text, "=") && !strings.Contains(v.text, "$")
+	default:
+		return span{}, false
+	}
+	v := flagValue(w.text, w.end)
+	return v.span, w.runs(programs) && v.isLiteral() && !hasPrefix(v.text, "-") && !w.belongsToChild()
+}
+
+// runs reports whether one of the programs stands before w in its command.
+func (w word) runs(programs string) bool {
+	for field := range strings.FieldsSeq(w.command()) {
+		if listed(programs, field[strings.LastIndexAny(field, "/\"'`(=")+1:]) {
+			return true
+		}
+	}
+	return false
+}
+
+// belongsToChild reports whether w is a flag of the program that sshpass starts.
+func (w word) belongsToChild() bool {
+	return w.runs(" ssh scp sftp rsync ") && !hasSuffix(w.before(), "sshpass ")
+}
+
+// command returns the part of w's simple command that comes before it.
+func (w word) command() string {
+	s := lastLine(strings.ReplaceAll(w.before(), "\\\n", " "))
+	for _, separator := range [...]string{"&&", "| ", "; "} {
+		if i := strings.LastIndex(s, separator); i >= 0 {
+			s = s[i+len(separator):]
+		}
+	}
+	return s
+}
+
+// flagValue reads the value after the flag that ends at i.
+func flagValue(s string, i int) value {
+	if hasPrefix(s[i:], "=") {
+		return readValue(s, i+1)
+	}
+	return readValue(s, skip(s, i, isBlank))
+}
+
+// userPassword returns the secret in "user:password", or in "key:".
+func userPassword(s string, v value) (span, bool) {
+	user, password, ok := strings.Cut(s[v.start:v.end], ":")
+	if password == "" {
+		return span{v.start, v.start + len(user)}, ok && isRandom(user)
+	}
+	password = strings.Trim(password, `"'`)
+	return span{v.start + len(user) + 1, v.end}, !isPlaceholder(password) && !hasPrefix(password, "//")
+}
