@@ -3,11 +3,84 @@ package agent
 import (
 	"cmp"
 	"encoding/json"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"retoma/internal/evidence"
+	"retoma/internal/fault"
 )
+
+func claudeWiring() Wiring {
+	// Started in a subfolder, Claude Code reads only the personal settings, and
+	// drops an import from above. Those hooks fill both gaps, and only there,
+	// since Copilot runs the hooks of both files.
+	const (
+		subfolder = `[ -d "$CLAUDE_PROJECT_DIR/.retoma" ] && exit 0; `
+		imported  = `cd "$(git rev-parse --show-toplevel 2>/dev/null)" && grep -qs '^@AGENTS.md' CLAUDE.md && cat AGENTS.md || true`
+	)
+	allow := []Entry{{Key: []string{"permissions", "allow"}, Value: `"mcp__retoma"`, Item: true}}
+	for _, command := range harmless() {
+		allow = append(allow, Entry{Key: allow[0].Key, Value: quote("Bash(retoma " + command + " *)"), Item: true})
+	}
+	hooks := slices.Concat(claudeHooks(hookCommand(Claude)), allow)
+	return Wiring{
+		Signs:    []string{".claude", "CLAUDE.md"},
+		Native:   true,
+		HiddenBy: []string{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"},
+		Pointer:  "CLAUDE.md",
+		Loads:    []string{".claude/rules/*.md"},
+		Imports:  true,
+		Files: []File{
+			{Path: ".claude/settings.json", What: "hooks", Scope: Shared, Entries: hooks},
+			{Path: ".claude/settings.local.json", What: "hooks", Scope: Local, Entries: hooks},
+			{Path: ".claude/settings.local.json", What: "hooks for a start in a subfolder", Scope: Personal, Entries: slices.Concat(
+				claudeHooks(subfolder+hookCommand(Claude)),
+				[]Entry{hookGroup("SessionStart", "", subfolder+installed+imported, "30")},
+				allow)},
+			{Path: ".mcp.json", What: "MCP server", Hides: ".github/mcp.json", Entries: []Entry{mcpServer()}},
+		},
+		LocalRules: claudeRules(),
+		Todo:       "trust this folder and the retoma MCP server when it asks",
+	}
+}
+
+func claudeHooks(command string) []Entry {
+	const tools = "Bash|Write|Edit|MultiEdit|NotebookEdit|mcp__retoma__.*"
+	return []Entry{
+		hookGroup("SessionStart", "", command, "30"),
+		hookGroup("SubagentStart", "", command, "30"),
+		hookGroup("UserPromptSubmit", "", command, "30"),
+		hookGroup("PreToolUse", "Read|"+tools, command, "30"),
+		hookGroup("PostToolUse", tools, command, "30"),
+		hookGroup("PostToolUseFailure", "Bash", command, "30"),
+		hookGroup("Stop", "", command, "30"),
+		hookGroup("SessionEnd", "", command, "5"),
+	}
+}
+
+// claudeRules is read by Copilot too.
+func claudeRules() File { return File{Path: ".claude/rules/retoma.md"} }
+
+func claudeUser(getenv func(string) string) User {
+	dir := userDir(getenv, "CLAUDE_CONFIG_DIR", ".claude")
+	return User{Dir: dir, Instructions: filepath.Join(dir, "CLAUDE.md"), Imports: true, Configs: []string{filepath.Join(dir, "settings.json")}}
+}
+
+func claudeTrust(p Place) []error {
+	var problems []error
+	for _, file := range append(claudeUser(p.Getenv).Configs,
+		filepath.Join(p.Root, ".claude", "settings.json"), filepath.Join(p.Root, ".claude", "settings.local.json")) {
+		var settings struct {
+			Disabled bool `json:"disableAllHooks"`
+		}
+		if readSettings(file, &settings); settings.Disabled {
+			problems = append(problems, fault.New("delete that setting", "%s sets disableAllHooks, so no hook runs", file))
+		}
+	}
+	return problems
+}
 
 type claudePayload struct {
 	Event      string `json:"hook_event_name"`

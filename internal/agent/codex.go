@@ -8,7 +8,50 @@ import (
 	"strings"
 
 	"retoma/internal/evidence"
+	"retoma/internal/textblock"
 )
+
+func codexWiring() Wiring {
+	var hooks []Entry
+	for _, event := range []string{"SessionStart", "SubagentStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"} {
+		hooks = append(hooks, hookGroup(event, "", hookCommand(Codex), "30"))
+	}
+	hooks = append(hooks, hookGroup("SessionEnd", "", hookCommand(Codex), "3")) // the most that Codex allows
+	return Wiring{
+		Signs:    []string{".codex", "AGENTS.override.md"},
+		Native:   true,
+		HiddenBy: []string{"AGENTS.override.md"},
+		Limit:    32 << 10,
+		Files: []File{
+			{Path: codexHooks, What: "hooks", Entries: hooks},
+			{
+				Path: CodexConfig, What: "MCP server", Block: textblock.Comment("mcp"),
+				Body: "[mcp_servers.retoma]\ncommand = \"retoma\"\nargs = [\"mcp\"]\ndefault_tools_approval_mode = \"approve\"",
+			},
+			// Started in a subfolder, the sandbox cannot write to the root.
+			{
+				Path: ".codex/rules/retoma.rules", What: "pre-approved commands", Block: textblock.Comment("allow"),
+				Body: `prefix_rule(pattern=["retoma", ["` + strings.Join(harmless(), `", "`) + `"]], decision="allow")`,
+			},
+		},
+		LoginShell: true,
+		Todo:       "trust this folder when it asks, then approve Retoma's hooks in /hooks; until then it skips them without a word",
+	}
+}
+
+const (
+	// CodexConfig is the file in which [CodexLimitKey] raises [Wiring.Limit].
+	CodexConfig = ".codex/config.toml"
+	// CodexLimitKey is that setting's name.
+	CodexLimitKey = "project_doc_max_bytes"
+
+	codexHooks = ".codex/hooks.json"
+)
+
+func codexUser(getenv func(string) string) User {
+	dir := userDir(getenv, "CODEX_HOME", ".codex")
+	return User{Dir: dir, Instructions: filepath.Join(dir, "AGENTS.md"), Configs: []string{filepath.Join(dir, "config.toml")}}
+}
 
 type codexPayload struct {
 	Event      string `json:"hook_event_name"`

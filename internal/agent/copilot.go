@@ -5,11 +5,52 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"retoma/internal/evidence"
+	"retoma/internal/fault"
 )
+
+func copilotWiring() Wiring {
+	var hooks []Entry
+	for _, event := range []string{"sessionStart", "userPromptSubmitted", "preToolUse", "postToolUse", "postToolUseFailure", "agentStop", "sessionEnd"} {
+		args := Copilot + " " + event // its payloads do not name the event
+		hooks = append(hooks, Entry{Key: []string{"hooks", event}, Item: true, Value: string(object(
+			"type", `"command"`,
+			"bash", quote(hookCommand(args)),
+			"powershell", quote("if (Get-Command retoma -ErrorAction SilentlyContinue) { "+HookMark+args+" }; exit 0"),
+			"timeoutSec", "30"))})
+	}
+	return Wiring{
+		Signs:   []string{".github/copilot-instructions.md", ".github/instructions", ".github/hooks"},
+		Native:  true,
+		Loads:   []string{"CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md", ".github/instructions/*.instructions.md", ".claude/rules/*.md"},
+		Imports: true,
+		Files: []File{
+			{Path: ".github/hooks/retoma.json", What: "hooks", Seed: `{"version": 1}`, Entries: hooks},
+			{Path: ".mcp.json", What: "MCP server", Hides: ".github/mcp.json", Entries: []Entry{mcpServer()}},
+			{Path: ".github/mcp.json", What: "MCP server", Scope: Existing, Entries: []Entry{mcpServer()}},
+		},
+		LocalRules: claudeRules(),
+		Todo:       "trust this folder when it asks; until then it skips hooks and MCP servers without a word",
+	}
+}
+
+func copilotUser(getenv func(string) string) User {
+	dir := userDir(getenv, "COPILOT_HOME", ".copilot")
+	return User{Dir: dir, Instructions: filepath.Join(dir, "copilot-instructions.md")}
+}
+
+func copilotTrust(p Place) []error {
+	var config struct{ TrustedFolders []string }
+	readSettings(filepath.Join(copilotUser(p.Getenv).Dir, "config.json"), &config)
+	if p.Getenv("COPILOT_ALLOW_ALL") == "true" || slices.ContainsFunc(config.TrustedFolders, func(dir string) bool { return inside(p.Root, dir) }) {
+		return nil
+	}
+	return []error{fault.New("start copilot here and trust the folder", "this folder is not trusted, so its hooks and MCP server are skipped")}
+}
 
 type copilotPayload struct {
 	Session string      `json:"sessionId"`
@@ -100,8 +141,7 @@ func copilotTranscript(session string) string {
 	if !filepath.IsLocal(session) {
 		return ""
 	}
-	home, _ := os.UserHomeDir()
-	return filepath.Join(cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(home, ".copilot")), "session-state", session, "events.jsonl")
+	return filepath.Join(copilotUser(os.Getenv).Dir, "session-state", session, "events.jsonl")
 }
 
 func (p *copilotPayload) call(e *Event, failed bool) {

@@ -7,6 +7,28 @@ import (
 	"retoma/internal/evidence"
 )
 
+func cursorWiring() Wiring {
+	var hooks []Entry
+	for _, event := range []string{"sessionStart", "beforeSubmitPrompt", "preToolUse", "postToolUse", "postToolUseFailure", "preCompact", "stop", "sessionEnd"} {
+		hooks = append(hooks, Entry{Key: []string{"hooks", event}, Item: true, Value: string(object("command", quote(hookCommand(Cursor)), "timeout", "30"))})
+	}
+	return Wiring{
+		Signs:  []string{".cursor", ".cursorrules"},
+		Native: true,
+		Loads:  []string{".cursor/rules/*.mdc"},
+		Files: []File{
+			{Path: ".cursor/hooks.json", What: "hooks", Seed: `{"version": 1}`, Entries: hooks},
+			{Path: ".cursor/mcp.json", What: "MCP server", Entries: []Entry{mcpServer()}},
+		},
+		LocalRules: File{Path: ".cursor/rules/retoma.mdc", Seed: "---\ndescription: Retoma\nalwaysApply: true\n---\n"},
+		Todo:       "enable the retoma MCP server in its settings (this wiring follows Cursor's docs and was not tested live)",
+	}
+}
+
+func cursorUser(getenv func(string) string) User {
+	return User{Dir: userDir(getenv, "CURSOR_CONFIG_DIR", ".cursor")}
+}
+
 type cursorPayload struct {
 	Event   string   `json:"hook_event_name"`
 	Session string   `json:"conversation_id"`

@@ -2,11 +2,79 @@ package agent
 
 import (
 	"cmp"
+	"path/filepath"
 	"strconv"
 	"strings"
 
 	"retoma/internal/evidence"
+	"retoma/internal/fault"
+	"retoma/internal/textblock"
 )
+
+func geminiWiring() Wiring {
+	const (
+		settings = ".gemini/settings.json"
+		tools    = "run_shell_command|write_file|replace|mcp_retoma_.*"
+		timeout  = "30000" // milliseconds
+	)
+	command := hookCommand(Gemini)
+	return Wiring{
+		Signs:    []string{".gemini", "GEMINI.md"},
+		Pointer:  "GEMINI.md",
+		Loads:    []string{"GEMINI.md"},
+		Lists:    []List{{settings, []string{"context", "fileName"}}},
+		Imports:  true,
+		Comments: true,
+		Files: []File{
+			{Path: settings, What: "hooks", Entries: []Entry{
+				hookGroup("SessionStart", "", command, timeout),
+				hookGroup("BeforeAgent", "", command, timeout),
+				hookGroup("BeforeTool", "read_file|"+tools, command, timeout),
+				hookGroup("AfterTool", tools, command, timeout),
+				hookGroup("AfterAgent", "", command, timeout),
+				hookGroup("SessionEnd", "", command, timeout),
+			}},
+			// For Gemini, "trust" only pre-approves the server's tools.
+			{Path: settings, What: "MCP server", Entries: []Entry{mcpServer("trust", "true")}},
+			// Its file tool refuses what Git ignores.
+			{Path: ".geminiignore", What: "exception for AGENT_STATUS.md", Block: textblock.Comment("readable"), Body: "!/AGENT_STATUS.md"},
+		},
+		LocalRules: File{Path: "GEMINI.md"},
+		Todo:       "trust this folder when it asks, and start it at the root: in a subfolder it runs no hooks",
+	}
+}
+
+func geminiUser(getenv func(string) string) User {
+	dir := filepath.Join(cmp.Or(getenv("GEMINI_CLI_HOME"), Home(getenv)), ".gemini")
+	return User{Dir: dir, Instructions: filepath.Join(dir, "GEMINI.md"), Configs: []string{filepath.Join(dir, "settings.json")}}
+}
+
+func geminiTrust(p Place) []error {
+	user := geminiUser(p.Getenv)
+	var settings struct {
+		Security struct{ FolderTrust struct{ Enabled *bool } }
+	}
+	readSettings(user.Configs[0], &settings)
+	if on := settings.Security.FolderTrust.Enabled; on != nil && !*on || p.Getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true" {
+		return nil
+	}
+	var folders map[string]string
+	readSettings(filepath.Join(user.Dir, "trustedFolders.json"), &folders)
+	nearest, trusted := "", false
+	for folder, level := range folders {
+		covers := folder
+		if level == "TRUST_PARENT" {
+			covers = filepath.Dir(folder)
+		}
+		if inside(p.Root, covers) && len(folder) > len(nearest) {
+			nearest, trusted = folder, level != "DO_NOT_TRUST"
+		}
+	}
+	if trusted {
+		return nil
+	}
+	return []error{fault.New("start gemini here and trust the folder", "this folder is not trusted, so its hooks and MCP server are skipped")}
+}
 
 type geminiPayload struct {
 	Event      string `json:"hook_event_name"`

@@ -2,10 +2,56 @@ package agent
 
 import (
 	"cmp"
+	_ "embed"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"retoma/internal/evidence"
+	"retoma/internal/textblock"
 )
+
+//go:embed opencode.js
+var opencodePlugin string
+
+func opencodeWiring() Wiring {
+	w := Wiring{
+		Signs:    []string{".opencode", "opencode.json", "opencode.jsonc"},
+		Native:   true,
+		Fallback: "CLAUDE.md",
+		Loads:    []string{".opencode/retoma.md"},
+		Comments: true,
+		// The plugin also adds the MCP server, so opencode's config stays as it is.
+		Files: []File{{
+			Path: ".opencode/plugins/retoma.js", What: "hooks",
+			Block: textblock.Block{Begin: "// retoma:plugin", End: "// /retoma:plugin"}, Body: opencodePlugin,
+		}},
+		LocalRules: File{Path: ".opencode/retoma.md"},
+		Configs:    []string{"opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"},
+		Todo:       "start it once while online, when it installs its plugin package; offline, set npm_config_offline=true or it waits",
+	}
+	for _, config := range w.Configs {
+		w.Lists = append(w.Lists, List{config, []string{"instructions"}})
+	}
+	return w
+}
+
+func opencodeUser(getenv func(string) string) User {
+	dir := filepath.Join(userDir(getenv, "XDG_CONFIG_HOME", ".config"), "opencode")
+	u := User{
+		Dir:          dir,
+		Instructions: filepath.Join(dir, "AGENTS.md"), // a new one would hide the user's CLAUDE.md
+		Configs:      []string{filepath.Join(dir, "opencode.json"), filepath.Join(dir, "opencode.jsonc")},
+	}
+	u.List = File{
+		Path: u.Configs[0], Seed: `{"$schema": "https://opencode.ai/config.json"}`,
+		Entries: []Entry{{Key: []string{"instructions"}, Item: true}},
+	}
+	if _, err := os.Stat(u.Configs[1]); err == nil {
+		u.List.Path = u.Configs[1]
+	}
+	return u
+}
 
 // opencodePayload is the arguments of a plugin hook, or an event, with what
 // opencode.js adds to them.

@@ -23,6 +23,12 @@ type Tool struct {
 	Program string // its name on PATH
 	Tested  string // the version that was run; "" when the adapter follows the docs alone
 
+	Wiring func() Wiring
+	User   func(getenv func(string) string) User
+	// Trust returns what the user has yet to allow before the hooks run. It is
+	// nil for a tool that asks for nothing.
+	Trust func(Place) []error
+
 	sessionVar string // holds the session ID in the agent's shell
 	presentVar string // is set in the agent's shell, with or without that ID
 	decode     func(event string, payload []byte) (Event, Encoder, error)
@@ -31,12 +37,36 @@ type Tool struct {
 // Tools returns every tool.
 func Tools() []Tool {
 	return []Tool{
-		{Claude, "Claude Code", "claude", "2.1.358", "CLAUDE_CODE_SESSION_ID", "CLAUDECODE", decodeClaude},
-		{Codex, "Codex", "codex", "0.177.4", "CODEX_SESSION_ID", "CODEX_THREAD_ID", decodeCodex},
-		{Gemini, "Gemini CLI", "gemini", "0.72.0", "", "GEMINI_CLI", decodeGemini},
-		{Opencode, "opencode", "opencode", "1.19.5", "RETOMA_SESSION", "OPENCODE", decodeOpencode},
-		{Copilot, "Copilot CLI", "copilot", "1.0.102", "COPILOT_AGENT_SESSION_ID", "COPILOT_CLI", decodeCopilot},
-		{Cursor, "Cursor", "cursor-agent", "", "CURSOR_CONVERSATION_ID", "CURSOR_AGENT", decodeCursor},
+		{
+			Name: Claude, Title: "Claude Code", Program: "claude", Tested: "2.1.358",
+			Wiring: claudeWiring, User: claudeUser, Trust: claudeTrust,
+			sessionVar: "CLAUDE_CODE_SESSION_ID", presentVar: "CLAUDECODE", decode: decodeClaude,
+		},
+		{
+			Name: Codex, Title: "Codex", Program: "codex", Tested: "0.177.4",
+			Wiring: codexWiring, User: codexUser, Trust: codexTrust,
+			sessionVar: "CODEX_SESSION_ID", presentVar: "CODEX_THREAD_ID", decode: decodeCodex,
+		},
+		{
+			Name: Gemini, Title: "Gemini CLI", Program: "gemini", Tested: "0.72.0",
+			Wiring: geminiWiring, User: geminiUser, Trust: geminiTrust,
+			presentVar: "GEMINI_CLI", decode: decodeGemini,
+		},
+		{
+			Name: Opencode, Title: "opencode", Program: "opencode", Tested: "1.19.5",
+			Wiring: opencodeWiring, User: opencodeUser,
+			sessionVar: "RETOMA_SESSION", presentVar: "OPENCODE", decode: decodeOpencode,
+		},
+		{
+			Name: Copilot, Title: "Copilot CLI", Program: "copilot", Tested: "1.0.102",
+			Wiring: copilotWiring, User: copilotUser, Trust: copilotTrust,
+			sessionVar: "COPILOT_AGENT_SESSION_ID", presentVar: "COPILOT_CLI", decode: decodeCopilot,
+		},
+		{
+			Name: Cursor, Title: "Cursor", Program: "cursor-agent",
+			Wiring: cursorWiring, User: cursorUser,
+			sessionVar: "CURSOR_CONVERSATION_ID", presentVar: "CURSOR_AGENT", decode: decodeCursor,
+		},
 	}
 }
 

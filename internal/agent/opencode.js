@@ -1,0 +1,99 @@
+// Written by `retoma init`. It passes opencode's events to Retoma, and does
+// nothing where Retoma is not installed.
+import { spawnSync } from "node:child_process"
+import { existsSync, readFileSync } from "node:fs"
+import { fileURLToPath } from "node:url"
+
+const beside = (name) => fileURLToPath(new URL(name, import.meta.url))
+
+export const Retoma = async ({ client, directory }) => {
+  const sessions = new Map()
+  const session = (id) => sessions.get(id) ?? sessions.set(id, {}).get(id)
+
+  const hook = (event, id, payload) => {
+    const input = JSON.stringify({ ...payload, cwd: directory, parent: session(id).parent })
+    const { stdout } = spawnSync("retoma", ["hook", "opencode", event], { input, encoding: "utf8", timeout: 30000 })
+    try {
+      return JSON.parse(stdout) ?? {}
+    } catch {
+      return {}
+    }
+  }
+
+  // The brief is fetched once for each context and sent with every request,
+  // unchanged, so that the provider's prompt cache stays valid.
+  const brief = (sessionID) =>
+    (session(sessionID).brief ??= hook("system.transform", sessionID, { input: { sessionID } }).context ?? "")
+
+  return {
+    config: async (config) => {
+      const add = (file) => (config.instructions ??= []).push(file)
+      if (existsSync(beside("../retoma.md"))) add(beside("../retoma.md"))
+      // opencode skips CLAUDE.md once there is an AGENTS.md.
+      const agents = beside("../../AGENTS.md")
+      if (existsSync(agents) && /^- .*`CLAUDE\.md`.*Retoma/m.test(readFileSync(agents, "utf8"))) add("CLAUDE.md")
+      if (!spawnSync("retoma", ["--version"]).error) {
+        config.mcp = { retoma: { type: "local", command: ["retoma", "mcp"] }, ...config.mcp }
+      }
+    },
+
+    "shell.env": async ({ sessionID }, output) => {
+      if (sessionID) output.env.RETOMA_SESSION = session(sessionID).parent ?? sessionID
+    },
+
+    "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
+      const text = sessionID && brief(sessionID)
+      if (text) system[0] = system.length ? `${system[0]}\n\n${text}` : text
+    },
+
+    "experimental.session.compacting": async ({ sessionID }) => {
+      delete session(sessionID).brief
+    },
+
+    "chat.message": async ({ sessionID }, { message, parts }) => {
+      brief(sessionID)
+      const { context } = hook("chat.message", sessionID, {
+        input: { sessionID },
+        output: { parts: parts.map(({ text, synthetic }) => ({ text, synthetic })) },
+      })
+      if (context && parts.length) {
+        const id = `${parts.at(-1).id}r` // parts are ordered by ID
+        parts.push({ id, sessionID, messageID: message.id, type: "text", text: context, synthetic: true })
+      }
+    },
+
+    "tool.execute.before": async (input, output) => {
+      const { deny } = hook("tool.execute.before", input.sessionID, { input, output })
+      if (deny) throw new Error(deny)
+    },
+
+    "tool.execute.after": async (input, output) => {
+      if (!output) return
+      const result = input.tool === "bash" ? { output: output.output, metadata: { exit: output.metadata?.exit } } : {}
+      const { context } = hook("tool.execute.after", input.sessionID, { input, output: result })
+      if (!context) return
+      if (Array.isArray(output.content)) output.content.push({ type: "text", text: context })
+      else output.output += `\n\n${context}`
+    },
+
+    event: async ({ event }) => {
+      const { info, part, sessionID } = event.properties ?? {}
+      if (event.type === "session.created" && info?.parentID) {
+        session(info.id).parent = session(info.parentID).parent ?? info.parentID
+      } else if (event.type === "message.part.updated" && part?.type === "text" && part.time?.end) {
+        session(part.sessionID).message = part.text
+      } else if (event.type === "session.idle") {
+        const state = session(sessionID)
+        const { block } = hook(event.type, sessionID, { ...event, message: state.message, reentry: state.blocked })
+        state.blocked = Boolean(block)
+        if (block) await client.session.promptAsync({ path: { id: sessionID }, body: { parts: [{ type: "text", text: block }] } })
+      }
+    },
+
+    dispose: async () => {
+      for (const [sessionID, { parent }] of sessions) {
+        if (!parent) hook("dispose", sessionID, { input: { sessionID } })
+      }
+    },
+  }
+}

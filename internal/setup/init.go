@@ -1,0 +1,259 @@
+package setup
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"retoma/internal/agent"
+	"retoma/internal/config"
+	"retoma/internal/disk"
+	"retoma/internal/fault"
+	"retoma/internal/lang"
+	"retoma/internal/store"
+	"retoma/internal/textblock"
+)
+
+// Options are the choices of one init.
+type Options struct {
+	Agents   []string  // none means those that are found
+	Language lang.Lang // "" keeps the configured one
+	Checks   []string
+	Local    bool
+	Symlink  bool
+	Getenv   func(string) string
+}
+
+// Init plans the wiring of the repository, or plain folder, at root.
+func Init(root string, o Options) (*Plan, error) {
+	p, err := openPlan(root)
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := p.choose(o)
+	if err != nil {
+		return nil, err
+	}
+	p.own.Agents = inOrder(p.own.Agents, chosen)
+	p.local = o.Local && p.repo != nil
+	if len(o.Agents) == 0 {
+		chosen = inOrder(chosen, p.wired())
+	}
+	return p, p.wire(chosen, o)
+}
+
+// Repair plans what is missing from the wiring that init made.
+func Repair(root string) (*Plan, error) {
+	p, err := openPlan(root)
+	if err != nil {
+		return nil, err
+	}
+	p.local = p.excluded() != nil
+	return p, p.wire(p.wired(), Options{})
+}
+
+// Local reports whether the plan keeps out of Git's sight.
+func (p *Plan) Local() bool { return p.local }
+
+// Chosen reports whether the user wired a tool in this checkout, rather than
+// receiving its wiring from a teammate.
+func (p *Plan) Chosen(tool string) bool { return slices.Contains(p.own.Agents, tool) }
+
+func openPlan(root string) (*Plan, error) {
+	p := newPlan(root)
+	if _, err := disk.At(p.root).Path(ownLedger); err != nil {
+		return nil, err
+	}
+	p.shared, p.own = p.readLedger(sharedLedger), p.readLedger(ownLedger)
+	return p, nil
+}
+
+// choose returns the tools that this user asks for or has.
+func (p *Plan) choose(o Options) ([]string, error) {
+	var names []string
+	for _, name := range o.Agents {
+		t, err := agent.Lookup(name)
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, t.Name)
+	}
+	if len(names) > 0 {
+		return inOrder(names), nil
+	}
+	// Once there is wiring, its own files would pass for signs.
+	first := len(p.wired()) == 0
+	for _, t := range agent.Tools() {
+		if OnPath(t.Program, o.Getenv("PATH")) || first && slices.ContainsFunc(t.Wiring().Signs, p.exists) {
+			names = append(names, t.Name)
+		}
+	}
+	if first && len(names) == 0 {
+		names = []string{agent.Claude}
+	}
+	return names, nil
+}
+
+// wired returns the tools that an earlier init wired.
+func (p *Plan) wired() []string {
+	var hooked []string
+	for _, t := range agent.Tools() {
+		if slices.ContainsFunc(t.Wiring().Files, func(f agent.File) bool {
+			text := p.text(f.Path)
+			return strings.Contains(text, agent.HookMark) || f.Entries == nil && strings.Contains(text, f.Block.Begin)
+		}) {
+			hooked = append(hooked, t.Name)
+		}
+	}
+	return inOrder(p.shared.Agents, p.own.Agents, hooked)
+}
+
+// inOrder returns the known tools among lists, once each, in the table's order.
+func inOrder(lists ...[]string) []string {
+	all := slices.Concat(lists...)
+	return slices.DeleteFunc(agent.Names(), func(name string) bool { return !slices.Contains(all, name) })
+}
+
+func toolsNamed(names []string) []agent.Tool {
+	return slices.DeleteFunc(agent.Tools(), func(t agent.Tool) bool { return !slices.Contains(names, t.Name) })
+}
+
+// OnPath reports whether a shell with the given PATH would find program.
+func OnPath(program, path string) bool {
+	suffixes := []string{""}
+	if runtime.GOOS == "windows" {
+		suffixes = []string{".exe", ".cmd", ".bat"}
+	}
+	for _, dir := range filepath.SplitList(path) {
+		for _, suffix := range suffixes {
+			if info, err := os.Stat(filepath.Join(dir, program+suffix)); err == nil && !info.IsDir() && (suffix != "" || info.Mode()&0o111 != 0) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (p *Plan) wire(names []string, o Options) error {
+	p.Agents = names
+	cfg, err := p.configure(o)
+	if err != nil {
+		return err
+	}
+	body := p.instruct(cfg)
+	for _, t := range toolsNamed(names) {
+		p.reach(t, body, o.Symlink)
+		p.connect(t)
+		p.Todo = append(p.Todo, t.Title+": "+t.Wiring().Todo)
+	}
+	if index := path.Join(cfg.Memory, store.FactIndex); !p.exists(index) && !strings.HasPrefix(index, store.Dir+"/") {
+		p.markMade(index)
+	}
+	if text := p.text(store.ProjectStatus); p.exists(store.ProjectStatus) && (text == "" || onlyTitle(text)) {
+		p.keepEmpty(store.ProjectStatus, "", text)
+	}
+	if p.local {
+		p.exclude()
+	} else {
+		p.ignore(toolsNamed(names), cfg)
+		p.shared.Agents = inOrder(p.shared.Agents, names)
+		p.writeLedger(sharedLedger, p.shared)
+	}
+	p.keepFolders()
+	p.writeLedger(ownLedger, p.own)
+	return nil
+}
+
+// connect plans a tool's hooks, MCP server and pre-approvals.
+func (p *Plan) connect(t agent.Tool) {
+	w := t.Wiring()
+	// What belongs to the other kind of set-up goes first, as it would pass for ours.
+	for _, part := range w.Files {
+		if p.local && part.Scope == agent.Personal || !p.local && part.Scope == agent.Local && p.excluded() != nil {
+			part.Entries = slices.DeleteFunc(slices.Clone(part.Entries), func(e agent.Entry) bool { return commands(e.Value) == nil })
+			p.remove(part)
+		}
+	}
+	for _, part := range w.Files {
+		switch {
+		case p.local && (part.Scope == agent.Shared || part.Scope == agent.Personal),
+			!p.local && part.Scope == agent.Local,
+			part.Scope == agent.Existing && !p.exists(part.Path),
+			p.definesServer(part):
+		case part.Hides != "" && p.exists(part.Hides) && !p.exists(part.Path):
+			p.note("%s was not created, because it would hide %s.", part.Path, part.Hides)
+		case !p.add(t.Name, part, textblock.End) && p.frozen(part.Path):
+			p.note("%s gets no %s with --local, because %s is tracked.", t.Title, part.What, part.Path)
+		case part.Entries != nil && !w.Comments && CheckJSON(p.text(part.Path), false) != nil && CheckJSON(p.text(part.Path), true) == nil:
+			p.note("%s has comments or a trailing comma, and %s ignores such a file.", part.Path, t.Title)
+		}
+	}
+	if w.Limit > 0 {
+		p.makeRoom(t, w.Limit)
+	}
+}
+
+// definesServer reports whether the user's own TOML already has Retoma's MCP server.
+func (p *Plan) definesServer(part agent.File) bool {
+	if !strings.HasSuffix(part.Path, ".toml") {
+		return false
+	}
+	own, _ := part.Block.Remove(p.text(part.Path)) // adding the block reports what is broken
+	table, _ := parseTOML(own)
+	servers, _ := table["mcp_servers"].(map[string]any)
+	return servers["retoma"] != nil
+}
+
+// configure plans the config file, and returns the settings as they will be.
+func (p *Plan) configure(o Options) (config.Config, error) {
+	cfg, err := config.Load(p.root)
+	fresh := errors.Is(err, fs.ErrNotExist)
+	if err != nil && !fresh {
+		return cfg, err
+	}
+	was := cfg
+	cfg.Language = cmp.Or(o.Language, cfg.Language)
+	for _, check := range o.Checks {
+		if check = strings.TrimSpace(check); check == "" {
+			return cfg, fault.Usage(`give a command, as in --check "make test"`, "--check is empty")
+		} else if !slices.Contains(cfg.Checks, check) {
+			cfg.Checks = append(slices.Clip(cfg.Checks), check)
+		}
+	}
+	if fresh {
+		if cfg.Checks == nil {
+			cfg.Checks = ProposeChecks(os.DirFS(p.root))
+		}
+		if memory := config.VaultAt(p.root).Memory; memory != "memory" && p.exists(path.Join(memory, store.FactIndex)) && !p.frozen(path.Join(memory, store.FactIndex)) {
+			cfg.Memory = memory
+		}
+	}
+	if !p.edit(Step{File: config.Path, What: "settings"}, func(f *file) (content, error) {
+		text := f.new.text
+		if fresh {
+			text = configText(cfg)
+		} else {
+			if cfg.Language != was.Language {
+				text = setKey(text, "language", tomlString(string(cfg.Language)))
+			}
+			if len(cfg.Checks) != len(was.Checks) {
+				text = setKey(text, "checks", tomlList(cfg.Checks))
+			}
+		}
+		_, err := config.Parse([]byte(text))
+		return content{exists: true, text: text}, err
+	}) && p.frozen(config.Path) {
+		p.note("--lang and --check do not apply with --local, because %s is tracked.", config.Path)
+		return was, nil
+	}
+	if len(cfg.Checks) == 0 {
+		p.Todo = append(p.Todo, `No check was found: name the tests with retoma init --check "COMMAND"`)
+	}
+	return cfg, nil
+}

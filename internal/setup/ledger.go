@@ -1,0 +1,106 @@
+package setup
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"retoma/internal/agent"
+	"retoma/internal/store"
+)
+
+const (
+	sharedLedger = store.Dir + "/wiring.json"
+	ownLedger    = store.Local + "/wiring.json"
+)
+
+// ledger is what the wired files cannot tell by themselves. The shared one is
+// committed, so that any clone can undo the wiring. It may come from a
+// stranger, so its keys are only ever looked up, never opened.
+type ledger struct {
+	Agents []string `json:"agents,omitempty"`
+	// Empty holds the files and JSON containers that were there, with nothing
+	// in them, before Retoma's entries. Other empty ones go with the entries.
+	Empty   map[string]string `json:"empty,omitempty"`
+	Made    []string          `json:"made,omitempty"`    // files of Retoma's that bear no mark
+	Folders []string          `json:"folders,omitempty"` // were there and empty; absolute
+}
+
+func (p *Plan) readLedger(name string) ledger {
+	var l ledger
+	_ = json.Unmarshal([]byte(p.text(name)), &l) // without it, only empty leftovers are misjudged
+	return l
+}
+
+func (p *Plan) writeLedger(name string, l ledger) {
+	data, _ := json.MarshalIndent(l, "", "  ") // strings always encode
+	if text := string(data) + "\n"; p.text(name) != text && (text != "{}\n" || p.exists(name)) {
+		p.edit(Step{File: name, What: "list of wired tools", Optional: true}, func(*file) (content, error) {
+			return content{exists: true, text: text}, nil
+		})
+	}
+}
+
+// ledgerFor returns the ledger that travels as far as the file does.
+func (p *Plan) ledgerFor(name string) *ledger {
+	if p.local || filepath.IsAbs(name) || slices.Contains(personalFiles(agent.Tools()), name) {
+		return &p.own
+	}
+	return &p.shared
+}
+
+func (p *Plan) keepEmpty(name, key, text string) {
+	l := p.ledgerFor(name)
+	if l.Empty == nil {
+		l.Empty = map[string]string{}
+	}
+	l.Empty[name+key] = text
+}
+
+func (p *Plan) wasEmpty(name, key string) (text string, ok bool) {
+	if text, ok = p.own.Empty[name+key]; !ok {
+		text, ok = p.shared.Empty[name+key]
+	}
+	return text, ok
+}
+
+func (p *Plan) markMade(name string) {
+	if !p.made(name) {
+		l := p.ledgerFor(name)
+		l.Made = append(l.Made, name)
+	}
+}
+
+func (p *Plan) made(name string) bool {
+	return slices.Contains(p.shared.Made, name) || slices.Contains(p.own.Made, name)
+}
+
+// keepFolders notes the empty folders that the plan is about to fill.
+func (p *Plan) keepFolders() {
+	for _, f := range p.files {
+		if f.old.exists || !f.new.exists {
+			continue
+		}
+		dir := filepath.Dir(f.path)
+		for !p.exists(dir) && dir != filepath.Dir(dir) {
+			dir = filepath.Dir(dir)
+		}
+		if entries, err := os.ReadDir(dir); err == nil && len(entries) == 0 && dir != p.root && !slices.Contains(p.own.Folders, dir) {
+			p.own.Folders = append(p.own.Folders, dir)
+		}
+	}
+}
+
+// personalFiles returns the files of tools that belong to one checkout.
+func personalFiles(tools []agent.Tool) []string {
+	var names []string
+	for _, t := range tools {
+		for _, f := range t.Wiring().Files {
+			if f.Scope == agent.Personal {
+				names = append(names, f.Path)
+			}
+		}
+	}
+	return names
+}
