@@ -1,0 +1,212 @@
+package probe
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"retoma/internal/fault"
+)
+
+const (
+	maxFileSize = 8 << 20
+	maxFiles    = 2000
+)
+
+// mirror is a scratch tree in which chosen real files lie at their own paths,
+// so that a tool finds above and below the repository what it finds for real.
+//
+// A cloned repository is untrusted. Only prose is copied as it is, and only
+// under a name that no tool takes for settings or code; settings are written
+// anew from what is known to be harmless.
+type mirror struct {
+	dir     string   // the scratch folder
+	repos   []string // the work tree, then the main one if that is another
+	home    string
+	vault   string // "" for none
+	imports bool   // the tool expands @path
+
+	// The tool's user-level folder moves to where it would be by default.
+	userDir, defaultUserDir string
+
+	copied  map[string]bool
+	defects []defect
+	err     error // the failures to write
+}
+
+// defect is a link or an import that leads nowhere, or where the probe does not go.
+type defect struct {
+	path, target string // both real
+	kind         defectKind
+}
+
+type defectKind int
+
+const (
+	danglingLink defectKind = iota
+	danglingImport
+	leadsOutside
+)
+
+// at returns the place in the mirror of a real path.
+func (m *mirror) at(real string) string {
+	if rel, ok := below(m.userDir, real); ok && !m.inRepo(real) {
+		real = filepath.Join(m.defaultUserDir, rel)
+	}
+	volume := filepath.VolumeName(real)
+	return filepath.Join(m.dir, "fs", strings.TrimSuffix(volume, ":"), real[len(volume):])
+}
+
+// below returns path relative to dir, if it is dir or lies in it.
+func below(dir, path string) (string, bool) {
+	rel, err := filepath.Rel(dir, path)
+	return rel, dir != "" && err == nil && filepath.IsLocal(rel)
+}
+
+func within(dir, path string) bool {
+	_, ok := below(dir, path)
+	return ok
+}
+
+func (m *mirror) inRepo(real string) bool {
+	return slices.ContainsFunc(m.repos, func(root string) bool { return within(root, real) })
+}
+
+// resolve returns the real file behind path, which the file from names. A
+// repository may lead only to itself or to the vault; the user's own files
+// may lead anywhere.
+func (m *mirror) resolve(from, path string) (string, bool) {
+	real, err := filepath.EvalSymlinks(path)
+	switch {
+	case err != nil:
+		if link, target := deadLink(path); link != "" {
+			m.flag(defect{link, target, danglingLink})
+		}
+		return "", false
+	case (m.inRepo(from) || m.inRepo(path)) && !m.inRepo(real) && !within(m.vault, real):
+		m.flag(defect{from, real, leadsOutside})
+		return "", false
+	}
+	info, err := os.Stat(real)
+	return real, err == nil && info.Mode().IsRegular() && info.Size() <= maxFileSize
+}
+
+// deadLink returns the link on path that leads nowhere, if any, and its target.
+func deadLink(path string) (link, target string) {
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if _, err := os.Stat(path); err == nil {
+			break
+		}
+		if target, err := os.Readlink(path); err == nil {
+			return path, target
+		}
+	}
+	return "", ""
+}
+
+func (m *mirror) flag(d defect) {
+	if !slices.Contains(m.defects, d) {
+		m.defects = append(m.defects, d)
+	}
+}
+
+// read returns the content of a real file, if the probe may have it.
+func (m *mirror) read(path string) ([]byte, bool) {
+	real, ok := m.resolve(path, path)
+	if !ok {
+		return nil, false
+	}
+	data, err := os.ReadFile(real)
+	return data, err == nil
+}
+
+// carry copies the instructions at path, which the file from names, with all
+// that they import. It returns where a tool can look for the copy.
+func (m *mirror) carry(from, path string) (string, bool) {
+	place := m.prosePlace(path)
+	real, ok := m.resolve(from, path)
+	if !ok {
+		if link, _ := deadLink(path); link == path {
+			m.link(place, filepath.Join(m.dir, "gone"))
+		}
+		return place, false
+	}
+	if !m.copied[real] {
+		if len(m.copied) == maxFiles {
+			m.err = fault.New("list fewer instruction files", "the instructions span more than %d files", maxFiles)
+			return place, false
+		}
+		m.copied[real] = true
+		data, err := os.ReadFile(real)
+		if err != nil {
+			return place, false
+		}
+		m.write(m.prosePlace(real), m.followImports(real, string(data)))
+	}
+	if real != path {
+		// Tools tell a link from a second copy, and load it only once.
+		m.link(place, m.prosePlace(real))
+	}
+	return place, true
+}
+
+func isProse(path string) bool {
+	return slices.Contains([]string{".md", ".mdc", ".markdown", ".txt"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// prosePlace is like at, for a file whose content is not checked.
+func (m *mirror) prosePlace(real string) string {
+	if isProse(real) {
+		return m.at(real)
+	}
+	return m.at(real) + ".txt"
+}
+
+// write makes a new file, so that it never writes through a link.
+func (m *mirror) write(place, text string) {
+	m.make(place, func() error {
+		f, err := os.OpenFile(place, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		if err != nil {
+			return err
+		}
+		_, err = f.WriteString(text)
+		return errors.Join(err, f.Close())
+	})
+}
+
+func (m *mirror) link(place, target string) {
+	m.make(place, func() error { return os.Symlink(target, place) })
+}
+
+func (m *mirror) mkdir(place string) {
+	m.make(place, func() error { return os.Mkdir(place, 0o700) })
+}
+
+func (m *mirror) make(place string, create func() error) {
+	err := os.MkdirAll(filepath.Dir(place), 0o700)
+	if err == nil {
+		err = create()
+	}
+	if m.err == nil && !errors.Is(err, fs.ErrExist) {
+		m.err = err
+	}
+}
+
+// makeRepos gives each work tree an empty repository, linked as the real ones are.
+func (m *mirror) makeRepos() {
+	const head = "ref: refs/heads/main\n"
+	git := filepath.Join(m.at(m.repos[len(m.repos)-1]), ".git")
+	m.mkdir(filepath.Join(git, "objects"))
+	m.mkdir(filepath.Join(git, "refs"))
+	m.write(filepath.Join(git, "HEAD"), head)
+	if len(m.repos) > 1 {
+		own, pointer := filepath.Join(git, "worktrees", "linked"), filepath.Join(m.at(m.repos[0]), ".git")
+		m.write(filepath.Join(own, "HEAD"), head)
+		m.write(filepath.Join(own, "commondir"), "../..\n")
+		m.write(filepath.Join(own, "gitdir"), pointer+"\n")
+		m.write(pointer, "gitdir: "+own+"\n")
+	}
+}
