@@ -1,15 +1,12 @@
 package evidence
 
 import (
-	"iter"
 	"path"
 	"slices"
 	"strings"
 
 	"retoma/internal/shell"
 )
-
-// This file decides, from the output, the checks whose status is hidden.
 
 // own returns the dialects in which x reports its result.
 func (x run) own() dialect {
@@ -36,13 +33,14 @@ func (t *trial) view(x run) shell.View {
 	return min(max(out, errs), shell.Part)
 }
 
-// mixed reports whether the line also prints files that it did not write, such as an old log.
-func (t *trial) mixed() bool {
+// printsOldLog reports whether the line also shows a file that it did not write, and that may hold the output of another run.
+func (t *trial) printsOldLog() bool {
 	return slices.ContainsFunc(t.script.Commands, func(c *shell.Command) bool {
-		if roleOf(c) != reading || isFilter(c) || t.script.View(c.Stdout) == shell.Nothing || c.Name() == "wc" {
-			return false
-		}
-		return slices.ContainsFunc(c.Files(), func(file shell.Access) bool { return !file.Write && !t.produces(file.Path) })
+		old := slices.ContainsFunc(c.Files(), func(file shell.Access) bool {
+			ext := path.Ext(file.Path)
+			return !file.Write && (ext == "" || shell.Among(ext, ".log .txt .out .output .err .tap .md .golden")) && !t.produces(file.Path)
+		})
+		return old && roleOf(c) == reading && c.Name() != "wc" && t.script.View(c.Stdout) != shell.Nothing && t.fates(c.Node)&shell.Passed != 0
 	})
 }
 
@@ -94,7 +92,7 @@ func (t *trial) accusation(x run) int {
 	r, view := t.report, t.view(x)
 	summed := (r.good|r.fine)&x.own() != 0
 	switch {
-	case view == shell.Nothing, t.mixed() && (summed || r.failed&x.own()&testDialects == 0):
+	case view == shell.Nothing, t.mixed && (summed || r.failed&x.own()&testDialects == 0):
 		return unaccused
 	case r.failed&x.own()&^taskRunner != 0:
 		return byOwn
@@ -126,10 +124,12 @@ func (t *trial) blame(open []int) {
 			suspects = append(suspects, i)
 		}
 	}
-	guilty := filter(suspects, func(x run) bool { return t.named(x.command, missing|failure) && !t.mixed() }, t.runs)
-	if len(guilty) == 0 {
-		guilty = t.accused(suspects)
+	guilty := slices.DeleteFunc(slices.Clone(suspects), func(i int) bool { return t.mixed || !t.named(t.runs[i].command, missing|failure) })
+	least := bySymptom
+	if len(guilty) > 0 {
+		least = byOwn // the rest is explained
 	}
+	guilty = append(guilty, t.accused(suspects, least)...)
 	// A check that spoke has run, so what had to pass before it did pass.
 	for _, i := range guilty {
 		if !slices.ContainsFunc(guilty, func(j int) bool { return j > i && t.rules(t.runs[i].node, shell.Failed, t.runs[j].node) }) {
@@ -146,7 +146,7 @@ func (t *trial) preempted(x run) bool {
 }
 
 // accused returns the suspects that the output accuses most strongly, where it is clear which it means.
-func (t *trial) accused(suspects []int) []int {
+func (t *trial) accused(suspects []int, least int) []int {
 	strength := make([]int, len(t.runs))
 	var known []int // checks that their status convicts, which the output may be about
 	for i, x := range t.runs {
@@ -157,7 +157,7 @@ func (t *trial) accused(suspects []int) []int {
 			strength[i] = t.accusation(x)
 		}
 	}
-	strongest := slices.Max(append(strength, bySymptom))
+	strongest := slices.Max(append(strength, least))
 	var guilty []int
 	for _, i := range suspects {
 		if strength[i] != strongest {
@@ -185,125 +185,4 @@ func (t *trial) pointsAt(x run) bool {
 		name := path.Clean(strings.TrimSuffix(operand, "..."))
 		return name != "." && slices.ContainsFunc(t.report.lines, func(q quoted) bool { return mentions(q.text, name) })
 	})
-}
-
-func filter(indexes []int, keep func(run) bool, runs []run) []int {
-	return slices.DeleteFunc(slices.Clone(indexes), func(i int) bool { return !keep(runs[i]) })
-}
-
-// infer judges a check that the output does not blame.
-func (t *trial) infer(x run) Outcome {
-	fate, echoed := t.echoedStatus(x.node)
-	switch {
-	case echoed && fate == shell.Failed:
-		return Fail
-	case t.report.failed&x.heard() != 0 && !t.mixed():
-		return Unknown
-	case echoed, t.summedUp(x):
-		return LikelyPass
-	}
-	return Unknown
-}
-
-// summedUp reports whether x's own summary says that all passed, in a view that would have shown a failure.
-func (t *trial) summedUp(x run) bool {
-	r, own := t.report, x.own()
-	closing := r.fine
-	if !timed(x.command) {
-		closing |= r.good // unless it was stopped, a failure would have closed the output
-	}
-	if t.view(x) > shell.Ending || closing&own == 0 || r.late || r.doubt || t.mixed() {
-		return false
-	}
-	// A task that runs several tools may fail in one that comes later.
-	if x.runner.speaks == taskRunner && (r.failed != 0 || t.fates(x.node)&shell.Failed != 0 && t.status == shell.Failed) {
-		return false
-	}
-	passes, claims := 0, 0
-	for _, d := range r.passes {
-		if d&own != 0 {
-			passes++
-		}
-	}
-	for _, other := range t.runs {
-		if other.own()&own&closing != 0 && t.view(other) != shell.Nothing {
-			claims++
-		}
-	}
-	return passes >= claims
-}
-
-// echoedStatus returns how n ended, if the line prints that itself: with
-// "echo $?", or with words that only one ending of n leads to.
-func (t *trial) echoedStatus(n *shell.Node) (fate shell.Fates, known bool) {
-	for _, c := range t.script.Commands {
-		text, prints := c.Prints()
-		text = strings.TrimSpace(text)
-		if !prints || text == "" || t.script.View(c.Stdout) == shell.Nothing || strings.Contains(text, "\n") {
-			continue
-		}
-		if of, before, after, ok := statusTemplate(c, text); ok {
-			if status := t.printedStatus(before, after); status != 0 {
-				if fate = of.Fates(n, status, usual); fate == shell.Passed || fate == shell.Failed {
-					return fate, true
-				}
-			}
-		} else if t.report.failed == 0 && t.printed(text) && t.rules(n, shell.Failed, c.Node) {
-			return shell.Passed, true
-		} else if t.printed(text) && t.rules(n, shell.Passed, c.Node) {
-			return shell.Failed, true
-		}
-	}
-	return 0, false
-}
-
-// statusTemplate splits what c prints around the status of an earlier node.
-func statusTemplate(c *shell.Command, text string) (of *shell.Node, before, after string, ok bool) {
-	if c.After == nil {
-		return nil, "", "", false
-	}
-	if before, after, ok = strings.Cut(text, "$?"); ok {
-		return c.After, before, after, true
-	}
-	last := c.After
-	if last.Kind == shell.Chain {
-		last = last.Parts[len(last.Parts)-1]
-	}
-	if before, after, ok = strings.Cut(text, "${PIPESTATUS[0]}"); ok && last.Kind == shell.Pipeline {
-		return last.Parts[0], before, after, true
-	}
-	return nil, "", "", false
-}
-
-// printedStatus returns the status in the one line of output that fits a template, or 0.
-func (t *trial) printedStatus(before, after string) shell.Fates {
-	var status shell.Fates
-	for line := range t.lastLines() {
-		code, ok := strings.CutPrefix(strings.TrimSpace(line), before)
-		if code, fits := strings.CutSuffix(code, after); ok && fits && isNumber(code) {
-			if code == "0" {
-				status |= shell.Passed
-			} else {
-				status |= shell.Failed
-			}
-		}
-	}
-	return status % shell.Ran // lines that disagree say nothing
-}
-
-func (t *trial) printed(text string) bool {
-	// Two echoes of the same words cannot be told apart.
-	if n := len(slices.DeleteFunc(t.echoed(), func(line string) bool { return line != text })); n > 1 {
-		return false
-	}
-	for line := range t.lastLines() {
-		if strings.TrimSpace(line) == text {
-			return true
-		}
-	}
-	return false
-}
-
-func (t *trial) lastLines() iter.Seq[string] {
-	return strings.Lines(t.output[max(0, len(t.output)-headLength):])
 }

@@ -50,8 +50,8 @@ const (
 // reduce returns the check that c is, or would be if it were declared.
 func reduce(c *shell.Command, root string) *check {
 	program, words := invocation(c, root)
-	name := shell.Program(program)
-	if shell.Among(name, "yarn pnpm") && len(words) > 0 && !taskKind(words[0]).isCheck() && isRunner(words[0]) {
+	name := programName(program)
+	if shell.Among(name, "yarn pnpm") && len(words) > 0 && isRunner(words[0]) {
 		program, name, words = words[0], words[0], words[1:] // they run installed programs too
 	}
 	for i := range runners {
@@ -64,16 +64,27 @@ func reduce(c *shell.Command, root string) *check {
 		}
 	}
 	k := ownRunner.read(c, root, program, words)
-	stem := strings.TrimSuffix(name, path.Ext(name))
-	k.known = strings.ContainsAny(program, "/ ") && !k.inert && k.where == shell.Inside && !strings.Contains(program, "../") &&
-		!strings.HasPrefix(program, "/") && shell.Among(strings.ReplaceAll(stem, "-", "_"), scriptNames)
-	if k.known {
-		k.kind = taskKind(strings.TrimPrefix(stem, "run"))
+	script := scriptKind(program)
+	if k.known = script.isCheck() && !k.inert; k.known {
+		k.kind = script
 	}
 	return k
 }
 
-const scriptNames = "test tests runtests run_tests run_test lint check checks ci verify typecheck"
+// scriptKind returns what a script of the project checks, going by its name.
+func scriptKind(program string) kind {
+	file := strings.TrimPrefix(program, "python ")
+	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	name := strings.TrimLeft(strings.TrimPrefix(stem, "run"), "-_")
+	// A bare name is a program on PATH, or a scratch file such as test.py.
+	bare := !strings.Contains(file, "/") && (name == stem || file == program)
+	if bare || shell.Resolve("", file) == file || !shell.Among(name, "test tests lint check checks ci verify typecheck") {
+		return 0
+	}
+	return taskKind(name)
+}
+
+func programName(program string) string { return shell.Program(strings.TrimPrefix(program, "python ")) }
 
 func isRunner(name string) bool {
 	return slices.ContainsFunc(runners[:], func(r runner) bool { return r.kind != 0 && shell.Among(name, r.programs) })
@@ -108,7 +119,7 @@ func invocation(c *shell.Command, root string) (program string, words []string) 
 
 // title returns how a canonical check of r starts.
 func (r *runner) title(program string) string {
-	name := shell.Program(program)
+	name := programName(program)
 	switch {
 	case r.shown != "":
 		return r.shown
@@ -145,7 +156,7 @@ func quote(c *shell.Command, word string) string {
 		return c.Open(arg) && (strings.HasSuffix(arg, word) || strings.HasSuffix(word, arg))
 	})
 	switch {
-	case open && strings.Contains(word, " ") && !strings.HasPrefix(word, "$("):
+	case open && strings.Contains(word, " ") && (!strings.HasPrefix(word, "$(") || strings.Contains(c.Node.Source, `"`+word)):
 		return `"` + word + `"`
 	case open:
 		return word

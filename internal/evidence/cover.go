@@ -25,7 +25,7 @@ func canonical(declared, root string) []string {
 	visit = func(n *shell.Node) {
 		c := n.Main()
 		switch {
-		case c != nil && (roleOf(c) == setting || shell.Among(c.Name(), "echo printf") && n != script.Body):
+		case c != nil && (len(c.Args) == 0 || roleOf(c) == setting && n != script.Body):
 		case c != nil:
 			checks = append(checks, reduce(c, root).String())
 		case n.Kind == shell.Pipeline && isFiltered(n):
@@ -206,6 +206,12 @@ func Behind(task, check, output string) bool {
 		len(t.flags(narrowing)) == 0 && (len(t.operands) == 0 || t.runner.selects != oneTask)
 	name := shell.Program(n.command.Args[0])
 	echoes := 0
+	if len(output) > headLength+tailLength {
+		// A line that is cut here might read as a wider command, so only whole ones are kept.
+		head, tail := output[:headLength], output[len(output)-tailLength:]
+		_, tail, _ = strings.Cut(tail, "\n")
+		output = head[:strings.LastIndexByte(head, '\n')+1] + tail
+	}
 	for raw := range strings.Lines(output) {
 		if !strings.Contains(raw, name) && (!listed || len(missing) == 0) {
 			continue

@@ -51,7 +51,7 @@ func (p Plan) Judge(s Status, output string) Verdict {
 		v.Outcome = Pass
 		return v
 	}
-	t.report = scan(output, p.echoed())
+	t.report, t.mixed = scan(output, p.echoed()), t.printsOldLog()
 	if !t.lost() {
 		t.judgeChecks()
 	}
@@ -68,9 +68,9 @@ func (p Plan) Judge(s Status, output string) Verdict {
 
 // interrupted reports whether code tells of a signal or a time limit rather than of the command.
 func (p Plan) interrupted(code int) bool {
-	const timeout, hangup, interrupt, kill, brokenPipe, terminate = 124, 129, 130, 137, 141, 143
+	const timeout, interrupt, kill, brokenPipe, terminate = 124, 130, 137, 141, 143
 	switch code {
-	case hangup, interrupt, kill, brokenPipe, terminate:
+	case interrupt, kill, brokenPipe, terminate:
 		return true
 	case timeout:
 		return p.script != nil && slices.ContainsFunc(p.script.Commands, timed)
@@ -99,6 +99,7 @@ type trial struct {
 	output  string
 	report  *report
 	results []Result
+	mixed   bool // the output may hold an old log
 	blamed  bool // some check failed, though it may not be known which
 }
 
@@ -133,10 +134,13 @@ func (t *trial) rules(n *shell.Node, fate shell.Fates, later *shell.Node) bool {
 	return t.script.Body.Fates(later, shell.Ran, assuming(fate, only(n))) == shell.Skipped
 }
 
-// allPassed reports whether status 0 is the main commands' own.
+// allPassed reports whether status 0 is the main commands' own. Those that only
+// look at files or lay them out for a later command do not count.
 func (t *trial) allPassed() bool {
-	return !slices.ContainsFunc(t.main, func(c *shell.Command) bool {
-		return c.Background || t.fates(c.Node)&shell.Failed != 0
+	last := t.script.Commands[len(t.script.Commands)-1]
+	return !last.Background && !slices.ContainsFunc(t.main, func(c *shell.Command) bool {
+		leading := c != t.main[len(t.main)-1] && roleOf(c) <= filing
+		return c.Background || !leading && t.fates(c.Node)&shell.Failed != 0
 	})
 }
 
@@ -191,9 +195,12 @@ func (t *trial) ranNothing(x run, outcome Outcome) bool {
 	if x.kind != tests || t.view(x) == shell.Nothing || r.empty&own == 0 || r.ran&own != 0 || r.cut {
 		return false
 	}
-	const pytestFoundNothing = 5
-	// Status 2 to 4 is pytest's own error, whatever its summary says.
-	return outcome != Fail || r.failed&^taskRunner == 0 && (t.code <= 1 || t.code == pytestFoundNothing || x.runner.speaks != pytest)
+	if outcome != Fail {
+		return true
+	}
+	// Some runners fail when they find no tests. Status 2 to 4 is pytest's own error, whatever its summary says.
+	const strict = pytest | unittest | jest | bun | deno | phpunit | ctest
+	return r.empty&strict != 0 && r.failed&^taskRunner == 0 && !r.crashed && (x.runner.speaks != pytest || t.code < 2 || t.code > 4)
 }
 
 // outcome sums up the line, and names the check to blame if there is one.
@@ -223,6 +230,8 @@ func (t *trial) outcome() (Outcome, string) {
 			return Unknown, ""
 		}
 		return Fail, ""
+	case t.lost():
+		return Fail, ""
 	case len(t.runs) > 0:
 		return outcome, ""
 	case slices.ContainsFunc(t.main, t.broke):
@@ -247,7 +256,7 @@ func (t *trial) answered() bool {
 		return false
 	}
 	if !possible(asks) {
-		return true
+		return len(t.runs) > 0 || !slices.ContainsFunc(t.main, t.broke)
 	}
 	// Another command may have failed instead. A search that finds nothing prints nothing.
 	if len(t.main) > 0 && asks(t.main[0].Node) && t.main[0].Name() != "diff" && t.main[0].Name() != "git" &&
@@ -265,13 +274,13 @@ func (t *trial) broke(c *shell.Command) bool {
 	if c.Background || t.fates(c.Node)&shell.Failed == 0 || answers(c) {
 		return false
 	}
-	if code, ok := t.echoedStatus(c.Node); ok {
-		return code == shell.Failed
+	if fate := t.echoedStatus(c.Node); fate != 0 {
+		return fate == shell.Failed
 	}
 	if t.named(c, missing) && roleOf(c) != reading {
 		return true
 	}
-	return roleOf(c) >= scripting && t.script.View(c.Stderr) != shell.Nothing && !t.mixed() &&
+	return roleOf(c) >= scripting && t.script.View(c.Stderr) != shell.Nothing && !t.mixed &&
 		(t.report.crashed && t.report.late || t.report.failed&^common != 0 && !slices.Contains(c.Args, "logs"))
 }
 

@@ -125,7 +125,7 @@ func (r *planner) add(c *shell.Command) {
 			r.steps, r.main = append(r.steps, step{".", found.name}), append(r.main, c)
 		}
 		writes, prepares = false, false
-	} else if roleOf(c) != setting && !isFilter(c) {
+	} else if roleOf(c) != setting && !isFilter(c) || r.isDeclaredWord(c) {
 		k := reduce(c, r.at.Root)
 		name := k.String()
 		declared := slices.Contains(r.declared, name)
@@ -151,6 +151,11 @@ func (r *planner) add(c *shell.Command) {
 		r.runs = append(r.runs, *found)
 	}
 	r.Writes, r.Prepares = r.Writes || writes, r.Prepares || prepares
+}
+
+// isDeclaredWord reports whether c is a declared check although it does no work, as "true" is.
+func (r *planner) isDeclaredWord(c *shell.Command) bool {
+	return len(r.declared) > 0 && shell.Among(c.Name(), "true echo printf sleep") && slices.Contains(r.declared, reduce(c, r.at.Root).String())
 }
 
 // elsewhere reports whether all that k names lies outside the repository, as a scratch test does.
@@ -185,7 +190,7 @@ func (r *planner) step(c *shell.Command, k *check, isCheck bool) step {
 	}
 	words, role := here.env, roleOf(c)
 	for _, arg := range args {
-		if role != working && role != scripting || !shell.Among(arg, "-v -vv -vvv --verbose -q --quiet") || len(args) == 2 {
+		if role != working && role != scripting || !shell.Among(arg, "-v -vv -vvv --verbose -q --quiet") || len(args) == 2 && arg == "-v" {
 			words = append(words, quote(c, here.unrooted(arg)))
 		}
 	}
@@ -202,7 +207,8 @@ func (r *planner) finish() {
 	commands := r.script.Commands
 	if len(r.main) == 0 {
 		for _, c := range commands {
-			if !c.Expanded && len(c.Args) > 0 {
+			// The folder of the next step stands for a cd.
+			if !c.Expanded && len(c.Args) > 0 && (c.Name() != "cd" || c == commands[len(commands)-1]) {
 				r.steps = append(r.steps, r.step(c, nil, false))
 			}
 		}

@@ -24,9 +24,7 @@ func roleOf(c *shell.Command) role {
 	name := c.Name()
 	switch {
 	case name == "" || c.Expanded || shell.Among(name, "cd pushd popd export unset set shopt declare local readonly typeset "+
-		"echo printf true : sleep clear trap alias umask ulimit shift read break continue return"):
-		return setting
-	case name == "source" || name == ".":
+		"source . echo printf true : sleep clear trap alias umask ulimit shift read break continue return"):
 		return setting
 	case name == "git":
 		return gitRole(c)
@@ -46,7 +44,9 @@ func roleOf(c *shell.Command) role {
 	case shell.Among(name, "kill pkill killall systemctl service brew apt apt-get pg_ctl redis-cli"):
 		return serving
 	case shell.Python(name) || shell.Among(name, "node ruby perl"):
-		return scripting
+		if !slices.ContainsFunc(c.Args, func(arg string) bool { return shell.Among(arg, "migrate install develop build build_ext loaddata") }) {
+			return scripting
+		}
 	}
 	return working
 }

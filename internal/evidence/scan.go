@@ -15,7 +15,7 @@ const (
 	// could report a failure are read.
 	headLength = 64 << 10
 	tailLength = 192 << 10
-	maxAlarms  = 20_000
+	maxAlarms  = 1 << 20 // bytes of such lines
 )
 
 // report is what an output says, by dialect.
@@ -26,7 +26,7 @@ type report struct {
 	symptoms dialect
 	crashed  bool
 	late     bool // a symptom follows the last pass
-	doubt    bool // the line itself may have printed a sign of failure
+	doubt    bool // a sign of failure may be the line's own echo, or may have been missed
 	cut      bool // the middle was only searched for failures
 	lines    []quoted
 }
@@ -57,15 +57,16 @@ func scan(output string, echoed []string) *report {
 
 // search reads the lines of text that hold word.
 func (r *report) search(text, word string, echoed []string) {
-	for range maxAlarms {
+	for budget := maxAlarms; budget > 0; {
 		i := strings.Index(text, word)
 		if i < 0 {
 			return
 		}
 		line, rest, _ := strings.Cut(text[strings.LastIndexByte(text[:i], '\n')+1:], "\n")
 		r.read(line, echoed)
-		text = rest
+		text, budget = rest, budget-min(len(line), maxLineLength)
 	}
+	r.doubt = true
 }
 
 func (r *report) read(text string, echoed []string) {

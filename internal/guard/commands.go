@@ -38,6 +38,9 @@ func isCalled(c, pattern *shell.Command) bool {
 	typed := pattern.Layers[0]
 	name := program(typed[0])
 	return len(c.Args) > 0 && slices.ContainsFunc(c.Layers, func(layer []string) bool {
+		if first := program(layer[0]); first != name && (shell.Shell(first) || shell.Python(first)) && len(layer) > 1 {
+			layer = layer[1:] // a script, started through its interpreter
+		}
 		return like(name, program(layer[0])) && spell(layer).includes(spell(typed))
 	})
 }

@@ -159,14 +159,10 @@ func (p *parser) find(c *Command, f frame) *Node {
 }
 
 func (p *parser) declare(decl *syntax.DeclClause, f frame, w *expander) *Node {
-	c := &Command{Args: []string{decl.Variant.Value}}
 	for _, a := range decl.Args {
-		if a.Name != nil {
-			w.assign(a, decl.Variant.Value == "export")
-			c.Args = append(c.Args, a.Name.Value)
-		}
+		w.assign(a, decl.Variant.Value == "export")
 	}
-	return p.add(c, f)
+	return p.add(&Command{Args: []string{decl.Variant.Value}}, f)
 }
 
 func without(env []string, name string) []string {

@@ -140,6 +140,8 @@ func (p *parser) stmt(s *syntax.Stmt, f frame) *Node {
 	w := expander{parser: p, frame: f}
 	f = w.redirect(s.Redirs)
 	n := p.command(s.Cmd, f, &w)
+	source := strings.TrimRight(f.source(s), "; ")
+	n.Source = source
 	if n.Kind == Simple || n.Kind == Pipeline || n.Kind == Subshell {
 		n.errexit = n.errexit || f.errexit && !f.tested
 	}
@@ -152,7 +154,7 @@ func (p *parser) stmt(s *syntax.Stmt, f frame) *Node {
 	if background {
 		n = &Node{Kind: Aside, Parts: []*Node{n}}
 	}
-	n.Source, n.Dir = strings.TrimRight(f.source(s), "; "), dir
+	n.Source, n.Dir = source, dir
 	return n
 }
 

@@ -3,6 +3,7 @@ package shell
 import (
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -97,8 +98,8 @@ func ParseEnded(line string, at Place) *Script {
 	}
 	start := end
 	steps := strings.Split(filepath.ToSlash(moved), "/")
-	for i := len(steps) - 1; i >= 0; i-- {
-		switch steps[i] {
+	for _, step := range slices.Backward(steps) {
+		switch step {
 		case "..":
 			start += "/" + Unknown
 		case path.Base(start):

@@ -162,7 +162,6 @@ func (w *expander) substitute(stmts []*syntax.Stmt) *Node {
 
 // search reads the substitutions in a node that is otherwise left as typed.
 func (w *expander) search(node syntax.Node) {
-	visited := 0
 	syntax.Walk(node, func(n syntax.Node) bool {
 		switch n := n.(type) {
 		case *syntax.CmdSubst:
@@ -172,16 +171,16 @@ func (w *expander) search(node syntax.Node) {
 			w.substitute(n.Stmts)
 			return false
 		}
-		visited++
-		return visited < maxValue // a long sum is as deep as it is long
+		return true
 	})
 }
 
 func (w *expander) assign(a *syntax.Assign, export bool) {
+	value := w.word(a.Value)
 	if a.Name == nil {
 		return
 	}
-	name, value := a.Name.Value, w.word(a.Value)
+	name := a.Name.Value
 	switch {
 	case a.Naked:
 		if value = w.vars[name]; value == "" {
