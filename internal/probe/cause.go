@@ -13,6 +13,7 @@ import (
 	"retoma/internal/config"
 	"retoma/internal/guard"
 	"retoma/internal/plain"
+	"retoma/internal/setup"
 )
 
 // The request has already shown that something is missing. The functions here
@@ -105,7 +106,7 @@ func (s *scene) whyHidden() (Finding, bool) {
 	pointer := filepath.Join(s.root, w.Pointer)
 	switch {
 	case w.Pointer == "":
-	case exists(pointer) && !s.copiesAgents(pointer):
+	case exists(pointer) && !s.leadsToAgents(pointer):
 		return because(runInit, "%s does not import %s (the line @%[2]s)", w.Pointer, agentsFile), true
 	case exists(pointer):
 		return Finding{}, false
@@ -127,15 +128,12 @@ func (s *scene) whyHidden() (Finding, bool) {
 	return Finding{}, false
 }
 
-// copiesAgents reports whether a pointer file is AGENTS.md or imports it.
-func (s *scene) copiesAgents(pointer string) bool {
+// leadsToAgents reports whether a pointer file is AGENTS.md or imports it.
+func (s *scene) leadsToAgents(pointer string) bool {
 	agents := realPath(filepath.Join(s.root, agentsFile))
-	for _, word, rest, found := cutImport(s.text(pointer)); found; _, word, rest, found = cutImport(rest) {
-		if realPath(locate(word, s.root, s.home)) == agents {
-			return true
-		}
-	}
-	return realPath(pointer) == agents
+	return realPath(pointer) == agents || slices.ContainsFunc(setup.Imports(s.text(pointer)), func(name string) bool {
+		return realPath(locate(name, s.root, s.home)) == agents
+	})
 }
 
 // settingAmong blames the first config that sets one of the top-level keys.
@@ -171,7 +169,7 @@ func (s *scene) whyNoVaultRule(rule guard.Rule) Finding {
 
 // whyNoBrief explains why the brief did not arrive from the root.
 func (s *scene) whyNoBrief(path string) Finding {
-	if _, ok := lookPath(path, "retoma"); !ok {
+	if !setup.OnPath("retoma", path) {
 		return offPath()
 	}
 	if _, err := config.Load(s.repos[len(s.repos)-1]); errors.Is(err, fs.ErrNotExist) {
@@ -213,7 +211,7 @@ func (s *scene) whyNotBelow(path string) Finding {
 		return s.unexplained()
 	}
 	const lost = "there, Claude Code drops the import of AGENTS.md and the shared hooks"
-	if _, ok := lookPath(path, "retoma"); !ok {
+	if !setup.OnPath("retoma", path) {
 		return offPath()
 	}
 	if !slices.ContainsFunc(s.repos, func(root string) bool { return s.configs[filepath.Join(root, personal)].hooked }) {

@@ -1,10 +1,11 @@
 package probe
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"unicode"
+
+	"retoma/internal/setup"
 )
 
 // followImports carries what the text of a real file imports, and returns the
@@ -14,52 +15,47 @@ func (m *mirror) followImports(file, text string) string {
 	if !m.imports {
 		return text
 	}
-	var out strings.Builder
-	fenced := false
-	for line := range strings.Lines(text) {
-		fenced = fenced != strings.HasPrefix(strings.TrimSpace(line), "```")
-		for quoted := false; ; {
-			before, word, after, found := cutImport(line)
-			out.WriteString(before)
-			if !found {
-				break
-			}
-			quoted = quoted != (strings.Count(before, "`")%2 == 1)
-			out.WriteString("@" + m.followImport(file, word, fenced || quoted))
-			quoted = quoted != (strings.Count(word, "`")%2 == 1)
-			line = after
+	for _, name := range setup.Imports(text) {
+		if strings.EqualFold(filepath.Ext(name), ".md") && !exists(locate(name, filepath.Dir(file), m.home)) {
+			m.flag(defect{file, name, danglingImport})
 		}
 	}
-	return out.String()
+	var out strings.Builder
+	for {
+		before, word, after, found := cutImport(text)
+		out.WriteString(before)
+		if !found {
+			return out.String()
+		}
+		out.WriteString("@" + m.followImport(file, word))
+		text = after
+	}
 }
 
-// cutImport splits a line around its first @word. A backslash keeps a space in the word.
-func cutImport(line string) (before, word, after string, found bool) {
-	for i, previous := 0, ' '; i < len(line); i, previous = i+1, rune(line[i]) {
-		if line[i] != '@' || previous <= unicode.MaxASCII && (unicode.IsLetter(previous) || unicode.IsDigit(previous)) {
+// cutImport splits a text around its first @word. A backslash keeps a space in the word.
+func cutImport(text string) (before, word, after string, found bool) {
+	for i, previous := 0, ' '; i < len(text); i, previous = i+1, rune(text[i]) {
+		if text[i] != '@' || previous <= unicode.MaxASCII && (unicode.IsLetter(previous) || unicode.IsDigit(previous)) {
 			continue
 		}
 		end := i + 1
-		for end < len(line) && (line[end] > ' ' || line[end] == ' ' && line[end-1] == '\\') {
+		for end < len(text) && (text[end] > ' ' || text[end] == ' ' && text[end-1] == '\\') {
 			end++
 		}
 		if end > i+1 {
-			return line[:i], line[i+1 : end], line[end:], true
+			return text[:i], text[i+1 : end], text[end:], true
 		}
 	}
-	return line, "", "", false
+	return text, "", "", false
 }
 
 // followImport returns the word that names the same file in the mirror.
-func (m *mirror) followImport(file, word string, code bool) string {
+func (m *mirror) followImport(file, word string) string {
 	name, _, _ := strings.Cut(strings.ReplaceAll(word, `\ `, " "), "#")
 	target := locate(name, filepath.Dir(file), m.home)
 	place, carried := m.carry(file, target)
 	if !carried {
 		place = m.at(target)
-		if _, err := os.Lstat(target); err != nil && !code && strings.EqualFold(filepath.Ext(name), ".md") {
-			m.flag(defect{file, name, danglingImport})
-		}
 	}
 	dir := filepath.Dir(m.at(file))
 	if locate(name, dir, m.at(m.home)) == place {

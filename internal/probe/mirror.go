@@ -14,6 +14,7 @@ import (
 const (
 	maxFileSize = 8 << 20
 	maxFiles    = 2000
+	maxDefects  = 100
 )
 
 // mirror is a scratch tree in which chosen real files lie at their own paths,
@@ -34,7 +35,7 @@ type mirror struct {
 
 	copied  map[string]bool
 	defects []defect
-	err     error // the failures to write
+	err     error // the first failure
 }
 
 // defect is a link or an import that leads nowhere, or where the probe does not go.
@@ -52,12 +53,12 @@ const (
 )
 
 // at returns the place in the mirror of a real path.
-func (m *mirror) at(real string) string {
-	if rel, ok := below(m.userDir, real); ok && !m.inRepo(real) {
-		real = filepath.Join(m.defaultUserDir, rel)
+func (m *mirror) at(actual string) string {
+	if rel, ok := below(m.userDir, actual); ok && !m.inRepo(actual) {
+		actual = filepath.Join(m.defaultUserDir, rel)
 	}
-	volume := filepath.VolumeName(real)
-	return filepath.Join(m.dir, "fs", strings.TrimSuffix(volume, ":"), real[len(volume):])
+	volume := filepath.VolumeName(actual)
+	return filepath.Join(m.dir, "fs", strings.TrimSuffix(volume, ":"), actual[len(volume):])
 }
 
 // below returns path relative to dir, if it is dir or lies in it.
@@ -71,27 +72,31 @@ func within(dir, path string) bool {
 	return ok
 }
 
-func (m *mirror) inRepo(real string) bool {
-	return slices.ContainsFunc(m.repos, func(root string) bool { return within(root, real) })
+func (m *mirror) inRepo(actual string) bool {
+	return slices.ContainsFunc(m.repos, func(root string) bool { return within(root, actual) })
 }
 
-// resolve returns the real file behind path, which the file from names. A
-// repository may lead only to itself or to the vault; the user's own files
-// may lead anywhere.
+// resolve returns the ordinary file behind path, which the file from names.
 func (m *mirror) resolve(from, path string) (string, bool) {
-	real, err := filepath.EvalSymlinks(path)
-	switch {
-	case err != nil:
+	actual, err := filepath.EvalSymlinks(path)
+	if err != nil {
 		if link, target := deadLink(path); link != "" {
 			m.flag(defect{link, target, danglingLink})
 		}
 		return "", false
-	case (m.inRepo(from) || m.inRepo(path)) && !m.inRepo(real) && !within(m.vault, real):
-		m.flag(defect{from, real, leadsOutside})
-		return "", false
 	}
-	info, err := os.Stat(real)
-	return real, err == nil && info.Mode().IsRegular() && info.Size() <= maxFileSize
+	info, err := os.Stat(actual)
+	return actual, err == nil && info.Mode().IsRegular() && info.Size() <= maxFileSize && m.mayFollow(from, path, actual)
+}
+
+// mayFollow lets a repository lead only to itself or to the vault. The user's
+// own files may lead anywhere.
+func (m *mirror) mayFollow(from, path, actual string) bool {
+	if (m.inRepo(from) || m.inRepo(path)) && !m.inRepo(actual) && !within(m.vault, actual) {
+		m.flag(defect{from, actual, leadsOutside})
+		return false
+	}
+	return true
 }
 
 // deadLink returns the link on path that leads nowhere, if any, and its target.
@@ -108,18 +113,18 @@ func deadLink(path string) (link, target string) {
 }
 
 func (m *mirror) flag(d defect) {
-	if !slices.Contains(m.defects, d) {
+	if len(m.defects) < maxDefects && !slices.Contains(m.defects, d) {
 		m.defects = append(m.defects, d)
 	}
 }
 
 // read returns the content of a real file, if the probe may have it.
 func (m *mirror) read(path string) ([]byte, bool) {
-	real, ok := m.resolve(path, path)
+	actual, ok := m.resolve(path, path)
 	if !ok {
 		return nil, false
 	}
-	data, err := os.ReadFile(real)
+	data, err := os.ReadFile(actual)
 	return data, err == nil
 }
 
@@ -127,28 +132,28 @@ func (m *mirror) read(path string) ([]byte, bool) {
 // that they import. It returns where a tool can look for the copy.
 func (m *mirror) carry(from, path string) (string, bool) {
 	place := m.prosePlace(path)
-	real, ok := m.resolve(from, path)
+	actual, ok := m.resolve(from, path)
 	if !ok {
 		if link, _ := deadLink(path); link == path {
 			m.link(place, filepath.Join(m.dir, "gone"))
 		}
 		return place, false
 	}
-	if !m.copied[real] {
+	if !m.copied[actual] {
 		if len(m.copied) == maxFiles {
 			m.err = fault.New("list fewer instruction files", "the instructions span more than %d files", maxFiles)
 			return place, false
 		}
-		m.copied[real] = true
-		data, err := os.ReadFile(real)
+		m.copied[actual] = true
+		data, err := os.ReadFile(actual)
 		if err != nil {
 			return place, false
 		}
-		m.write(m.prosePlace(real), m.followImports(real, string(data)))
+		m.write(m.prosePlace(actual), m.followImports(actual, string(data)))
 	}
-	if real != path {
+	if actual != path {
 		// Tools tell a link from a second copy, and load it only once.
-		m.link(place, m.prosePlace(real))
+		m.link(place, m.prosePlace(actual))
 	}
 	return place, true
 }
@@ -158,16 +163,16 @@ func isProse(path string) bool {
 }
 
 // prosePlace is like at, for a file whose content is not checked.
-func (m *mirror) prosePlace(real string) string {
-	if isProse(real) {
-		return m.at(real)
+func (m *mirror) prosePlace(actual string) string {
+	if isProse(actual) {
+		return m.at(actual)
 	}
-	return m.at(real) + ".txt"
+	return m.at(actual) + ".txt"
 }
 
 // write makes a new file, so that it never writes through a link.
 func (m *mirror) write(place, text string) {
-	m.make(place, func() error {
+	m.create(place, func() error {
 		f, err := os.OpenFile(place, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 		if err != nil {
 			return err
@@ -178,17 +183,17 @@ func (m *mirror) write(place, text string) {
 }
 
 func (m *mirror) link(place, target string) {
-	m.make(place, func() error { return os.Symlink(target, place) })
+	m.create(place, func() error { return os.Symlink(target, place) })
 }
 
 func (m *mirror) mkdir(place string) {
-	m.make(place, func() error { return os.Mkdir(place, 0o700) })
+	m.create(place, func() error { return os.Mkdir(place, 0o700) })
 }
 
-func (m *mirror) make(place string, create func() error) {
+func (m *mirror) create(place string, do func() error) {
 	err := os.MkdirAll(filepath.Dir(place), 0o700)
 	if err == nil {
-		err = create()
+		err = do()
 	}
 	if m.err == nil && !errors.Is(err, fs.ErrExist) {
 		m.err = err

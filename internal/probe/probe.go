@@ -23,9 +23,8 @@ import (
 )
 
 const (
-	rulesFile = "GUARDRAILS.md"
-	patience  = 3 * time.Minute // for one start of a tool, which takes seconds
-	maxLine   = 400
+	patience = 3 * time.Minute // for one start of a tool, which takes seconds
+	maxLine  = 400
 )
 
 // Request names the tool and the repository to probe.

@@ -15,9 +15,13 @@ import (
 	"retoma/internal/agent"
 	"retoma/internal/config"
 	"retoma/internal/gitrepo"
+	"retoma/internal/setup"
 )
 
-const agentsFile = "AGENTS.md"
+const (
+	agentsFile = setup.AgentsFile
+	rulesFile  = setup.RulesFile
+)
 
 // scene is one tool's wiring as it stands in a mirror, with what was learned
 // while copying it. Its paths are the real ones.
@@ -64,8 +68,8 @@ func stage(dir string, tool agent.Tool, root, vault string, getenv func(string) 
 }
 
 func realPath(path string) string {
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
+	if actual, err := filepath.EvalSymlinks(path); err == nil {
+		return actual
 	}
 	return path
 }
@@ -110,7 +114,10 @@ func (s *scene) carryAll(from, pattern string) []string {
 		glob = last + "/" + glob
 	}
 	matches := []string{glob}
-	if _, err := os.Stat(dir); err == nil && strings.ContainsAny(glob, "*?{[") {
+	if actual, err := filepath.EvalSymlinks(dir); err == nil && isGlob(glob) {
+		if !s.mayFollow(cmp.Or(from, dir), dir, actual) {
+			return nil
+		}
 		matches, _ = doublestar.Glob(os.DirFS(dir), glob, doublestar.WithNoFollow()) // a bad glob matches nothing
 	}
 	var places []string
@@ -122,6 +129,8 @@ func (s *scene) carryAll(from, pattern string) []string {
 	}
 	return places
 }
+
+func isGlob(name string) bool { return strings.ContainsAny(name, "*?{[") }
 
 // carryImportApproval repeats the user's leave for Claude Code to follow
 // imports above its start folder, and takes nothing else from that file.
@@ -226,7 +235,7 @@ func (s *scene) sift(path string, data []byte) string {
 		c := readJSON(data, entries)
 		switch s.tool.Name {
 		case agent.Codex:
-			if key := strayKey(c); key != "" {
+			if strayKey(c) != "" {
 				c.kept["stray"] = true
 			}
 		case agent.Gemini:
@@ -244,7 +253,7 @@ func (s *scene) sift(path string, data []byte) string {
 
 // strayKey returns a top-level key for which Codex drops its whole file of hooks, or "".
 func strayKey(c settings) string {
-	for _, key := range slices.Sorted(maps.Keys(c.real)) {
+	for _, key := range slices.Sorted(maps.Keys(c.all)) {
 		if key != "hooks" && key != "description" {
 			return key
 		}
@@ -254,7 +263,7 @@ func strayKey(c settings) string {
 
 // carryNames keeps a setting that names instruction files to look for in each folder.
 func (s *scene) carryNames(c *settings, key []string) {
-	names := slices.DeleteFunc(stringsOf(get(c.real, key)), func(name string) bool { return !filepath.IsLocal(name) || !isProse(name) })
+	names := slices.DeleteFunc(stringsOf(get(c.all, key)), func(name string) bool { return !filepath.IsLocal(name) || !isProse(name) })
 	if len(names) > 0 {
 		set(c.kept, key, names)
 		s.names = append(s.names, names...)
@@ -265,13 +274,13 @@ func (s *scene) carryNames(c *settings, key []string) {
 // It comes to name just the copies, so no address is fetched.
 func (s *scene) carryListed(path string, c *settings, key []string) {
 	var places []string
-	for _, name := range stringsOf(get(c.real, key)) {
+	for _, name := range stringsOf(get(c.all, key)) {
 		if strings.Contains(name, "://") {
 			continue
 		}
 		target := locate(name, s.root, s.home)
 		found := s.carryAll(path, target)
-		if len(found) == 0 && !exists(target) && !strings.ContainsAny(name, "*?{[") {
+		if len(found) == 0 && !exists(target) && !isGlob(name) {
 			s.flag(defect{path, name, danglingImport})
 		}
 		// opencode would fill in {file:...} and {env:...}.

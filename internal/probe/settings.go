@@ -33,7 +33,7 @@ type settings struct {
 	broken  bool // it does not parse
 	lenient bool // it parses only as JSON with comments or trailing commas
 	hooked  bool // it holds a hook of Retoma's
-	real    tree
+	all     tree
 	kept    tree
 	// head and tail stand around the kept keys, and repeat the file's odd
 	// syntax so that the tool itself decides whether it reads such a file.
@@ -49,7 +49,7 @@ func readJSON(data []byte, own []agent.Entry) settings {
 		s.lenient = !root.IsStandard()
 		s.head, s.tail = oddSyntax(root)
 		root.Standardize()
-		err = json.Unmarshal(root.Pack(), &s.real)
+		err = json.Unmarshal(root.Pack(), &s.all)
 	}
 	if s.broken = err != nil; s.broken {
 		return s
@@ -62,7 +62,7 @@ func readJSON(data []byte, own []agent.Entry) settings {
 		var want any
 		_ = json.Unmarshal([]byte(entry.Value), &want) // the table's own JSON
 		equal := func(v any) bool { return reflect.DeepEqual(v, want) }
-		have := get(s.real, entry.Key)
+		have := get(s.all, entry.Key)
 		items, _ := have.([]any)
 		kept, _ := get(s.kept, entry.Key).([]any)
 		switch {
@@ -102,7 +102,7 @@ func oddSyntax(root hujson.Value) (comment, comma string) {
 // readTOML keeps of a TOML file the inert keys, and the blocks that equal Retoma's own.
 func readTOML(data []byte, own []agent.File) settings {
 	s := settings{kept: tree{}, tail: ownBlocks(data, own)}
-	s.broken = toml.Unmarshal([]byte(plain.Decode(data)), &s.real) != nil
+	s.broken = toml.Unmarshal([]byte(plain.Decode(data)), &s.all) != nil
 	s.keepInert()
 	return s
 }
@@ -120,7 +120,7 @@ func ownBlocks(data []byte, own []agent.File) string {
 
 func (s *settings) keepInert() {
 	for _, key := range inertKeys() {
-		switch v := get(s.real, key).(type) {
+		switch v := get(s.all, key).(type) {
 		case bool, float64, int64:
 			set(s.kept, key, v)
 		case []any:

@@ -25,8 +25,12 @@ func (s sight) count(text string) int { return strings.Count(string(s), string(s
 // copies counts a rule. The number keeps a short rule from matching the tool's own prompt.
 func (s sight) copies(rule guard.Rule) int {
 	// A tool may put a file in the place of an @word.
-	text, _, _, _ := cutImport(rule.Text)
-	return s.count(strconv.Itoa(rule.Number) + " " + text)
+	before, _, after, _ := cutImport(rule.Text)
+	if len(after) > len(before) {
+		rest, _, _, _ := cutImport(after)
+		return s.count(rest)
+	}
+	return s.count(strconv.Itoa(rule.Number) + " " + before)
 }
 
 // tally sorts rules by how often they arrived.
