@@ -1,57 +1,75 @@
 package failure
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"cmp"
+	"slices"
 	"strings"
 
 	"retoma/internal/plain"
 )
 
-// Excerpt returns the lines that best explain a failure.
+// The size of an excerpt.
+const (
+	excerptLines = 12
+	lineLimit    = 240
+)
+
+// A line is padding if it scores under floorShare of the best. The share falls
+// for logs of more than shortLog lines, where the choice is less sure.
+const (
+	floorShare = 0.35
+	shortLog   = 100
+)
+
+// Excerpt returns the at most 12 lines, of at most 240 characters, that best
+// explain a failure, in the output's own words and order.
+//
+// mask hides secrets. It sees whole lines in their context, before they are
+// cut, and never more than a Condenser keeps.
 func Excerpt(output string, mask func(string) string) []string {
-	var lines []string
-	for l := range strings.Lines(mask(plain.Clean(output[max(len(output)-1<<16, 0):]))) {
-		if l = strings.TrimSpace(l); l != "" {
-			lines = append(lines, plain.Cut(l, 240))
+	lines := readLog(mask(plain.Clean(condense(output))))
+	var excerpt []string
+	for _, i := range choose(lines, score(lines)) {
+		excerpt = append(excerpt, clip(lines[i].text))
+	}
+	return excerpt
+}
+
+// choose returns the positions of the best lines in order. It leaves out
+// repeats, and lines that are far worse than the best.
+func choose(lines []line, scores []float64) []int {
+	if len(lines) == 0 {
+		return nil
+	}
+	floor := slices.Max(scores) * floorShare * min(1, shortLog/float64(len(lines)))
+	var ranked []int
+	for i, s := range scores {
+		if s > floor || floor == 0 && i >= len(lines)-excerptLines {
+			ranked = append(ranked, i)
 		}
 	}
-	return lines[max(len(lines)-12, 0):]
-}
-
-// Headline returns the most telling line of an excerpt.
-func Headline(excerpt []string) string {
-	if len(excerpt) == 0 {
-		return ""
-	}
-	return plain.Line(excerpt[0], 240)
-}
-
-// Signature identifies the error in an excerpt.
-func Signature(excerpt []string) string {
-	sum := sha256.Sum256([]byte(Headline(excerpt)))
-	return hex.EncodeToString(sum[:6])
-}
-
-// Places returns the files that an excerpt points at.
-func Places(excerpt []string) []string {
-	var places []string
-	for word := range strings.FieldsSeq(strings.Join(excerpt, " ")) {
-		if file, _, ok := strings.Cut(word, ":"); ok && strings.Contains(file, ".") {
-			places = append(places, file)
+	slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
+	var chosen []int
+	for _, i := range ranked {
+		if !slices.ContainsFunc(chosen, func(j int) bool { return lines[j].text == lines[i].text }) {
+			if chosen = append(chosen, i); len(chosen) == excerptLines {
+				break
+			}
 		}
 	}
-	return places
+	slices.Sort(chosen)
+	return chosen
 }
 
-// A Condenser keeps a bounded part of the output written to it.
-type Condenser struct{ tail []byte }
-
-func (c *Condenser) Write(p []byte) (int, error) {
-	c.tail = append(c.tail, p...)
-	c.tail = c.tail[max(len(c.tail)-1<<16, 0):]
-	return len(p), nil
+// clip returns a copy of the start of s. It adds no mark, so that a search for
+// the line still finds it in the log, and it does not hold the log in memory.
+func clip(s string) string {
+	count := 0
+	for i := range s {
+		if count++; count > lineLimit {
+			s = strings.TrimSpace(s[:i])
+			break
+		}
+	}
+	return strings.Clone(s)
 }
-
-// String returns the condensed log.
-func (c *Condenser) String() string { return string(c.tail) }

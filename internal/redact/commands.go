@@ -44,9 +44,15 @@ func (w word) argument() (span, bool) {
 
 // runs reports whether one of the programs stands before w in its command.
 func (w word) runs(programs string) bool {
-	for field := range strings.FieldsSeq(w.command()) {
-		if listed(programs, field[strings.LastIndexAny(field, "/\"'`(=")+1:]) {
-			return true
+	for program := range strings.FieldsSeq(programs) {
+		if !strings.Contains(w.before(), program) {
+			continue
+		}
+		command := w.command()
+		for _, at := range appendMatches(nil, command, program+" ") {
+			if at.start == 0 || !isWord(command[at.start-1]) {
+				return true
+			}
 		}
 	}
 	return false

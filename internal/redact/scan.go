@@ -85,7 +85,7 @@ func wordEnd(s string, i int) int {
 
 func hasPrefix(s string, prefixes ...string) bool {
 	for _, p := range prefixes {
-		if strings.HasPrefix(s, p) {
+		if s != "" && s[0] == p[0] && strings.HasPrefix(s, p) {
 			return true
 		}
 	}
@@ -94,7 +94,7 @@ func hasPrefix(s string, prefixes ...string) bool {
 
 func hasSuffix(s string, suffixes ...string) bool {
 	for _, p := range suffixes {
-		if strings.HasSuffix(s, p) {
+		if s != "" && s[len(s)-1] == p[len(p)-1] && strings.HasSuffix(s, p) {
 			return true
 		}
 	}

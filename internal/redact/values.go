@@ -23,7 +23,7 @@ func readValue(s string, i int) value {
 		open++
 	}
 	for _, quote := range [...]string{`"""`, `"`, "'", "`", `\"`} {
-		if !strings.HasPrefix(s[open:], quote) {
+		if !hasPrefix(s[open:], quote) {
 			continue
 		}
 		start := open + len(quote)
@@ -38,10 +38,9 @@ func readValue(s string, i int) value {
 		i = start // cut off, very long, or the end of a string around the name
 		break
 	}
-	const enders = "\"'`<"
-	inWord := func(c byte) bool { return c > ' ' && strings.IndexByte(enders, c) < 0 }
+	inWord := func(c byte) bool { return c > ' ' && c != '"' && c != '\'' && c != '`' && c != '<' }
 	end := i
-	for end < len(s) && end-i < reach && inWord(s[end]) && !hasPrefix(s[end:], `\n`, `\"`, `\r`) {
+	for end < len(s) && end-i < reach && inWord(s[end]) && (s[end] != '\\' || !hasPrefix(s[end:], `\n`, `\"`, `\r`)) {
 		end++
 	}
 	if end-i == reach && isRandom(s[i:end]) && !strings.ContainsAny(s[i:end], "(:=") {

@@ -1,0 +1,75 @@
+package failure
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+func isFrame(s string) bool {
+	switch {
+	case hasPrefix(s, "at ", "from ", "❯ ", "# ./", "--> ", "#") && strings.ContainsAny(s, ":(") && hasLineNumber(s):
+		return !hasPrefix(s, "#") || hasPrefix(s, "# ./", "# /") || startsWithDigit(s[1:])
+	case hasPrefix(s, "at ") && hasPrefix(s[3:], "/", "./"), startsWithDigit(s) && hasPrefix(skipDigits(s), ": ") && contains(s, "::"):
+		return true
+	case hasPrefix(s, `File "`, "goroutine ", "created by "), hasPrefix(s, "at ") && hasSuffix(s, ")"):
+		return true
+	}
+	file, message, _ := cutLocation(s)
+	return file != "" && (message == "" || hasPrefix(message, "in ", "+0x") && !contains(message, "': ") || isException(message))
+}
+
+func hasLineNumber(s string) bool {
+	rest := strings.TrimRight(s, ")")
+	return hasSuffix(trimDigits(rest), ":", "line ") && trimDigits(rest) != rest || contains(s, ":in ", "): ")
+}
+
+// isLintRow recognises "12:5  error  message", which stands under a file's name.
+func isLintRow(s string) bool {
+	if !startsWithDigit(s) {
+		return false
+	}
+	column, ok := strings.CutPrefix(skipDigits(s), ":")
+	return ok && hasPrefix(strings.TrimLeft(skipDigits(column), " "), "error ", "✖ ")
+}
+
+func isCrossed(s string) bool {
+	r, _ := utf8.DecodeRuneInString(s)
+	return r >= utf8.RuneSelf && strings.ContainsRune("✗✘✕✖×❌⨯", r)
+}
+
+// cutLocation splits "file.go:12:5: message" and "file.ts(12,5): message". It
+// reports whether there is both a location and a message.
+func cutLocation(s string) (file, message string, ok bool) {
+	if isCrossed(s) {
+		_, s, _ = strings.Cut(s, " ")
+	}
+	s, _ = cutPrefix(s, "vet: ", "e: ", " ")
+	end := 0
+	for end < len(s) && s[end] != ' ' && (s[end] != ':' && s[end] != '(' || !startsWithDigit(strings.TrimPrefix(s[end+1:], "["))) {
+		end++
+	}
+	if end == len(s) || s[end] == ' ' || !isFileName(s[:end]) {
+		return "", s, false
+	}
+	message = strings.TrimLeft(s[end:], "0123456789:,()[]-")
+	if message != "" && message[0] != ' ' && !hasPrefix(message, "in ") {
+		return "", s, false // a line that grep found, or part of a longer word
+	}
+	message = strings.TrimLeft(message, " -")
+	return s[:end], message, message != ""
+}
+
+// isFileName reports whether s ends like the name of a source file.
+func isFileName(s string) bool {
+	base := s[strings.LastIndexAny(s, `/\`)+1:]
+	dot := strings.LastIndexByte(base, '.')
+	if dot < 0 {
+		return hasSuffix(base, "Makefile", "Dockerfile", "Gemfile", "Rakefile", "justfile")
+	}
+	ext := base[dot+1:]
+	if ext == "" || hasSuffix(base[:dot], ".") || len(ext) > len("markdown") || !isLetter(ext[0]) || contains(s, "://") && !hasPrefix(s, "file://") {
+		return false
+	}
+	return !strings.ContainsFunc(ext, func(r rune) bool { return r >= utf8.RuneSelf || !isLetter(byte(r)) && !isDigit(byte(r)) })
+}
+
