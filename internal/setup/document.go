@@ -105,6 +105,8 @@ func drop(container *hujson.Value, i int) {
 	} else if i > 0 && siblings[i].AfterExtra == nil { // there is no trailing comma
 		comments = slices.Concat(siblings[i-1].AfterExtra, comments)
 		siblings[i-1].AfterExtra = nil
+	} else if i > 0 && siblings[i-1].AfterExtra == nil {
+		siblings[i-1].AfterExtra = hujson.Extra{}
 	}
 	if !blank(comments) && !bytes.Contains(*next, []byte("\n")) {
 		comments = slices.Concat(comments, []byte("\n")) // to end a line comment

@@ -181,7 +181,7 @@ func (p *Plan) point(t agent.Tool, needed, symlink bool) bool {
 	text := p.text(w.Pointer)
 	rest, _ := ImportBlock().Remove(text)
 	others := func() bool { return len(p.Nested(AgentsFile))+len(Above(p.root, AgentsFile)) > 0 }
-	link := symlink && rest == "" && (text != "" || !p.exists(w.Pointer)) && !p.frozen(w.Pointer)
+	link := symlink && rest == "" && (text != "" || !p.exists(w.Pointer)) && !p.kept(w.Pointer) && !p.frozen(w.Pointer)
 	switch {
 	case p.leadsToAgents(w) && (!link || !strings.Contains(text, ImportBlock().Begin)):
 		return true
@@ -194,7 +194,7 @@ func (p *Plan) point(t agent.Tool, needed, symlink bool) bool {
 			return content{exists: true, link: AgentsFile}, nil
 		})
 	case symlink:
-		p.note("%s has text of its own, so it imports %s instead of linking to it.", w.Pointer, AgentsFile)
+		p.note("%s was there before, so it imports %s instead of linking to it.", w.Pointer, AgentsFile)
 	}
 	return p.add(t.Name, agent.File{Path: w.Pointer, What: WhatImport, Block: ImportBlock(), Body: "@" + AgentsFile}, textblock.BelowTitle)
 }

@@ -65,6 +65,12 @@ func (p *Plan) wasEmpty(name, key string) (text string, ok bool) {
 	return text, ok
 }
 
+// kept reports whether a file was there before init, with nothing in it.
+func (p *Plan) kept(name string) bool {
+	_, ok := p.wasEmpty(name, "")
+	return ok
+}
+
 func (p *Plan) markMade(name string) {
 	if !p.made(name) {
 		l := p.ledgerFor(name)

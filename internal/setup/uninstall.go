@@ -95,12 +95,6 @@ func (p *Plan) dropStatus() {
 	p.dropSection(store.ProjectStatus, store.StoryBlock(), !p.tracked(store.ProjectStatus) && !p.kept(store.ProjectStatus))
 }
 
-// kept reports whether a status file was there before init.
-func (p *Plan) kept(name string) bool {
-	_, ok := p.wasEmpty(name, "")
-	return ok
-}
-
 // dropSection removes a derived block. With ours, a file that is left with
 // only its title goes too.
 func (p *Plan) dropSection(name string, b textblock.Block, ours bool) {
