@@ -41,14 +41,14 @@ func countsFailures(s string) bool {
 
 // isVerdict recognises a line that says "failed" or "error" and little else.
 func isVerdict(s string, c cues) bool {
-	if c&counted != 0 && c&(thrown|saysCompare) == 0 {
+	if c&counted != 0 && (c&(thrown|saysCompare) == 0 || c&saysPassed != 0) {
 		return true
 	}
 	switch strings.ToLower(strings.Trim(s, "=-*_!⎯:. ")) {
 	case "fail", "failed", "failures", "errors", "build failed", "build failure", "test failed", "compilation error", "failed tests":
 		return true
 	}
-	return hasPrefix(s, "FAIL\t", "FAILURE: Build", "BUILD FAILED", "error: could not compile", "error: aborting due", "error: test failed",
+	return hasPrefix(s, "FAILURE: Build", "BUILD FAILED", "error: could not compile", "error: aborting due", "error: test failed",
 		"error: recipe", "error: Recipe", "Failed at the ", "Test failed.", "rake aborted", "Test Suites:", "ERROR task failed", "Lifecycle script", "⎯") ||
 		hasPrefix(s, "make", "gmake") && contains(s, "] Error ") || contains(s, "recipe for target", "Command failed", "command failed")
 }

@@ -119,6 +119,8 @@ func specificity(lines []line, i int) float64 {
 		return 5 + l.weight
 	case underTitle && l.kind == filler && !hasPrefix(l.body, "=", "-"):
 		return 4.5
+	case l.kind == filler && goPackage(above.body) != "" && above.kind == filler:
+		return 4.5
 	case l.kind == title:
 		return 4 + l.weight/4
 	case l.kind == trouble:
@@ -224,13 +226,13 @@ func testName(lines []line, i int) string {
 // nestedName returns the rest of a name that Mocha spreads over the lines below
 // a numbered title, the last of which ends in a colon.
 func nestedName(lines []line) string {
-	name := ""
+	var name strings.Builder
 	for _, l := range lines[:min(len(lines), 4)] {
 		if l.strong() || l.kind == frame || l.kind == verdict {
 			break
 		}
-		if name += " " + l.body; hasSuffix(name, ":") {
-			return name
+		if name.WriteString(" " + l.body); hasSuffix(l.body, ":") {
+			return name.String()
 		}
 	}
 	return ""

@@ -100,6 +100,8 @@ func classify(s string, c cues) (kind, float64) {
 		return filler, 0
 	case isFrame(s):
 		return frame, 0
+	case hasPrefix(s, "FAIL\t"): // names a Go package
+		return verdict, 0.8
 	case c&(saysError|saysFailed) != 0 && isVerdict(s, c), isExit(s):
 		return verdict, 0.3
 	}

@@ -72,4 +72,3 @@ func isFileName(s string) bool {
 	}
 	return !strings.ContainsFunc(ext, func(r rune) bool { return r >= utf8.RuneSelf || !isLetter(byte(r)) && !isDigit(byte(r)) })
 }
-

@@ -39,7 +39,7 @@ func isEncoded(s string) bool {
 			lower++
 		case c >= 'A' && c <= 'Z':
 			upper++
-		case !isDigit(c) && !strings.Contains(`+/=-"`, row[i:i+1]):
+		case !isDigit(c) && strings.IndexByte(`+/=-"`, c) < 0:
 			return false
 		}
 	}

@@ -54,7 +54,7 @@ func Places(excerpt []string) []string {
 func goPackage(s string) string {
 	rest, ok := cutPrefix(s, "FAIL\t", "# ")
 	name, _, _ := strings.Cut(strings.ReplaceAll(rest, "\t", " "), " ")
-	if ok && (s[0] != '#' || strings.Contains(name, "/") && !strings.Contains(name, ":")) {
+	if ok && (s[0] != '#' || strings.ContainsAny(name, "./") && !strings.Contains(name, ":")) {
 		return name
 	}
 	return ""

@@ -97,7 +97,7 @@ func isIdentifier(word string) bool {
 }
 
 func isCalendarWord(word string) bool {
-	return len(word) == 3 && word[0] <= 'Z' && strings.Contains("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec", word)
+	return len(word) == 3 && hasPrefix(word, "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 }
 
 // isUnit reports whether s starts with a unit of time, or with what a tally counts.

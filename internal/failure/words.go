@@ -175,7 +175,7 @@ func isQualifiedType(before, word string) bool {
 		return false
 	}
 	if before == "" {
-		return word != "Warning" && word != "DeprecationWarning" && hasSuffix(word, "Warning")
+		return word != "Warning" && hasSuffix(word, "Warning")
 	}
 	return hasSuffix(before, ".") && before[0] >= 'a' && !strings.ContainsAny(before, " /(:")
 }

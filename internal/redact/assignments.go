@@ -5,60 +5,69 @@ import "strings"
 // named finds the value that goes with a secret's name: in an assignment, a
 // header, a flag, an XML element or a sentence.
 func (w word) named() (span, bool) {
-	name := w.String()
-	kind := nameSecrecy(name)
-	if kind == public && (w.text[w.end] == '=' || w.text[w.end] == ':') && (isUpper(w.text[w.end-1]) || hasPrefix(name, "senha", "segredo", "chave")) {
-		kind = envSecrecy(name)
-	}
-	if kind == public && len(name) == len("BY") && strings.EqualFold(name, "BY") && hasSuffix(w.before(), "IDENTIFIED ", "identified ") {
-		kind = password
-	}
+	kind := w.secrecy()
 	if kind == public {
 		return span{}, false
 	}
-	if name == "PASS" && w.text[w.end] != '=' { // a test runner's verdict
+	i, f := w.separator()
+	if f == none {
 		return span{}, false
-	}
-	i, form := w.separator()
-	if kind == scheme {
-		v := readValue(w.text, i)
-		return v.span, form == spaced && len(v.text) >= 16 && isRandom(v.text) && !v.isCode()
-	}
-	if form == spaced {
-		return w.spacedValue(kind, i)
-	}
-	if form == none {
-		return span{}, false
-	}
-	if kind == password || kind == token {
-		if at, ok := w.blockValue(i); ok {
-			return at, true
-		}
 	}
 	v := readValue(w.text, i)
-	switch kind {
-	case header:
-		return credential(w.text, v)
-	case cookie:
+	switch {
+	case kind == scheme:
+		return v.span, f == spaced && len(v.text) >= 16 && isRandom(v.text) && !v.isCode()
+	case f == spaced:
+		return w.spacedValue(kind, v)
+	case kind == cookie:
 		return cookies(w.text, v)
-	}
-	if strings.EqualFold(v.text, "bearer") {
+	case kind == header, strings.EqualFold(v.text, "bearer"):
 		return credential(w.text, v)
+	case kind != keyLike && hasPrefix(w.text[i:], "|\n", "|-\n", ">\n", ">-\n"):
+		return w.blockValue(i)
 	}
-	if hasSuffix(w.before(), "?", "&") {
+	return w.assignedValue(kind, f, v)
+}
+
+func (w word) secrecy() secrecy {
+	name, next := w.String(), w.text[w.end]
+	switch {
+	case name == "PASS" && next != '=': // a test runner's verdict
+		return public
+	case name == "BY" && hasSuffix(w.before(), "IDENTIFIED "), name == "by" && hasSuffix(w.before(), "identified "):
+		return password
+	case (next == '=' || next == ':') && (isUpper(name[len(name)-1]) || hasPrefix(name, "senha", "segredo", "chave")):
+		return envSecrecy(name)
+	}
+	return nameSecrecy(name)
+}
+
+// assignedValue judges v, which follows w and a "=" or a ":".
+func (w word) assignedValue(kind secrecy, f form, v value) (span, bool) {
+	name, before := w.String(), w.before()
+	switch first := v.cutAt(",;)"); {
+	case hasSuffix(before, "?", "&"):
 		v = v.cutAt("&#")
-	} else if hasSuffix(strings.TrimRight(w.before(), " "), ";") {
+	case hasSuffix(before, ";", "; "):
 		v = v.cutAt(";")
-	} else if first := v.cutAt(",;)"); len(first.text) >= 3 && !first.isLiteral() {
-		return span{}, false // token=null,next=…
-	}
-	if hasSuffix(w.before(), "${") || hasSuffix(w.before(), "/", ".") && form == loose && !v.quoted && !isStrong(v.text) {
-		return span{}, false // a default in the shell, or a path before a message
-	}
-	if kind == keyLike && isCommit(v.text) && name != strings.ToUpper(name) {
+	case len(first.text) >= len("nil") && !first.isLiteral(): // token=null,next=…
 		return span{}, false
 	}
-	return v.span, v.isSecret(kind, w.settles(form, v))
+	isData, capitals := w.settles(f, v), name == strings.ToUpper(name)
+	switch {
+	case hasSuffix(before, "${"): // a default in the shell
+		return span{}, false
+	case hasSuffix(before, "/", ".") && f == loose && !v.quoted && !isStrong(v.text): // a path before a message
+		return span{}, false
+	case name == "pass" && !isData, kind == keyLike && !capitals && isCommit(v.text):
+		return span{}, false
+	case kind != keyLike && isData && (f == tight && (capitals || name[0] == '-') || v.quoted && hasSuffix(name, "key", "Key", "KEY")):
+		// A variable or a flag of this name holds a secret, however it reads.
+		if len(v.text) >= 6 && v.isLiteral() && !v.isAddress() && !hasSuffix(v.text, "(", "[") && (kind == password || !isConstant(v.text)) {
+			return v.span, true
+		}
+	}
+	return v.span, v.isSecret(kind, isData)
 }
 
 // A form is how a name is joined to its value.
@@ -135,15 +144,13 @@ func (w word) settles(f form, v value) bool {
 	// A line of YAML or INI holds nothing else.
 	alone := strings.Trim(lead, " \t-") == "" && (strings.TrimSpace(rest) == "" || hasPrefix(rest, " #"))
 	isConfig := strings.Contains(w.text[w.end:v.start], ":") && !strings.Contains(w.text[w.end:v.start], "=")
-	return alone && (isConfig || !isName(v.text))
+	isVariable := strings.Contains(v.text, "_") || isName(v.text) && lastLine(w.before()) != ""
+	return alone && (isConfig || !isVariable)
 }
 
 // blockValue finds the lines of a YAML block that starts at i.
 func (w word) blockValue(i int) (span, bool) {
 	s := w.text
-	if !hasPrefix(s[i:], "|\n", "|-\n", ">\n", ">-\n") {
-		return span{}, false
-	}
 	indent := len(lastLine(w.before()))
 	start := i + strings.IndexByte(s[i:], '\n') + 1
 	end := start
@@ -156,72 +163,4 @@ func (w word) blockValue(i int) (span, bool) {
 	start = skip(s[:end], start, isBlank)
 	text := strings.TrimSpace(s[start:end])
 	return span{start, start + len(text)}, !isPlaceholder(text)
-}
-
-// spacedValue finds the value after a flag, or in a sentence or a directive
-// such as "the password is X" and "login me password X".
-func (w word) spacedValue(kind secrecy, i int) (span, bool) {
-	name, v := w.String(), readValue(w.text, i)
-	if kind > password {
-		return span{}, false
-	}
-	if name[0] == '-' {
-		const prose = " flag option is to and or for in with the string as "
-		return v.span, !hasPrefix(name, "--no-", "--ask-") && !hasPrefix(v.text, "-") && !listed(prose, v.text) && v.isSecret(kind, true)
-	}
-	lead := lastLine(w.before())
-	if hasSuffix(lead, "ENV ", "setenv ", "set ", "set -x ", "set -gx ") && strings.Contains(name, "_") || strings.Contains(lead, "machine ") && strings.Contains(lead, " login ") {
-		return v.span, v.isSecret(kind, true)
-	}
-	if kind == password && v.quoted && (name == "PASSWORD" || name == "BY" || hasSuffix(lead, "with ", "identified ")) { // SQL
-		return v.span, v.isLiteral()
-	}
-	// "the password for the staging database is X"
-	const most, links = 6, " is was to é era eh será foi como "
-	linked := false
-	for n := 0; n <= most && v.text != ""; n++ {
-		if n == 0 || linked {
-			v = v.withoutPunctuation()
-			if v.standsOut(kind, linked) {
-				return v.span, true
-			}
-		}
-		if hasSuffix(v.text, ".", ",") || v.quoted {
-			break
-		}
-		linked = listed(links, strings.TrimSuffix(v.text, ":")) || hasSuffix(v.text, ":") && n > 0 || linked && listed(" now agora ", v.text)
-		if next := skip(w.text, v.end, isBlank); next > v.end {
-			v = readValue(w.text, next)
-		} else {
-			break
-		}
-	}
-	return span{}, false
-}
-
-// credential returns what follows the scheme in an Authorization header.
-func credential(s string, v value) (span, bool) {
-	const schemes = " bearer basic token digest negotiate ntlm apikey api-key key bot oauth ssws "
-	end := wordEnd(s, v.start)
-	if !listed(schemes, strings.ToLower(s[v.start:end])) {
-		return v.span, v.isSecret(token, false)
-	}
-	if strings.EqualFold(s[v.start:end], "digest") {
-		return restOfHeader(s, skip(s, end, isBlank), "\r\n'"), hasPrefix(s[end:], " username=")
-	}
-	v = readValue(s, skip(s, end, isBlank))
-	return v.span, v.start > end && !v.quoted && v.isLiteral() && (!isName(v.text) || len(v.text) >= 12)
-}
-
-// cookies returns the pairs of a Cookie header.
-func cookies(s string, v value) (span, bool) {
-	name := skip(s, v.start, func(c byte) bool { return isWord(c) || c == '.' })
-	if name == v.start || !hasPrefix(s[name:], "=") || isPlaceholder(readValue(s, name+1).text) {
-		return span{}, false
-	}
-	return restOfHeader(s, v.start, "\r\n\"'\\"), true
-}
-
-func restOfHeader(s string, start int, ends string) span {
-	return span{start, skip(s, start, func(c byte) bool { return strings.IndexByte(ends, c) < 0 })}
 }

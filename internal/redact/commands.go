@@ -5,6 +5,9 @@ import "strings"
 // argument finds a password that follows a short flag, whose meaning depends on
 // the program. Long flags such as --password are found by their names.
 func (w word) argument() (span, bool) {
+	if name := w.String(); name == "echo" || name == "printf" {
+		return w.pipedPassword()
+	}
 	if w.text[w.start] != '-' || w.start == 0 || !isBlank(w.text[w.start-1]) {
 		return span{}, false
 	}
@@ -32,6 +35,9 @@ func (w word) argument() (span, bool) {
 		programs = " ldapsearch ldapadd ldapmodify ldapwhoami add-generic-password add-internet-password "
 	case flag == "-k", flag == "-K":
 		programs = " openssl "
+	case flag == "--body", flag == "-b" && strings.Contains(w.command(), "secret set "):
+		v := flagValue(w.text, w.end)
+		return v.span, strings.Contains(w.command(), "secret set ") && v.isLiteral()
 	case flag == "-b", flag == "--cookie":
 		v := flagValue(w.text, w.end)
 		return v.span, w.runs(" curl ") && strings.Contains(v.text, "=") && !strings.Contains(v.text, "$")
@@ -40,6 +46,21 @@ func (w word) argument() (span, bool) {
 	}
 	v := flagValue(w.text, w.end)
 	return v.span, w.runs(programs) && v.isLiteral() && !hasPrefix(v.text, "-") && !w.belongsToChild()
+}
+
+// pipedPassword finds the text that the echo at w feeds to a password prompt.
+func (w word) pipedPassword() (span, bool) {
+	line, _, _ := strings.Cut(w.after(), "\n")
+	args, reader, _ := strings.Cut(line, "|")
+	reader, _, _ = strings.Cut(reader, "&&")
+	if !contains(reader, "--password-stdin", "sudo -S", "--with-token", "chpasswd", "secret set ") || contains(args, "&&", "; ") {
+		return span{}, false
+	}
+	v := flagValue(w.text, w.end)
+	if hasPrefix(v.text, "-", "%s") {
+		v = flagValue(w.text, skip(w.text, v.end, func(c byte) bool { return c == '"' || c == '\'' }))
+	}
+	return v.span, v.isLiteral()
 }
 
 // runs reports whether one of the programs stands before w in its command.

@@ -105,7 +105,7 @@ func envSecrecy(name string) secrecy {
 // secretValues returns the values of the secret-looking variables in environ.
 // They are masked wherever they appear, so short and ordinary ones are left out.
 func secretValues(environ []string) []string {
-	const shortest = 8
+	const shortest, shortestName = 6, 12
 	var values []string
 	for _, entry := range environ {
 		name, v, _ := strings.Cut(entry, "=")
@@ -116,16 +116,16 @@ func secretValues(environ []string) []string {
 		case s == public:
 			// The password of a URL may be printed on its own.
 			if _, rest, ok := strings.Cut(v, "://"); ok {
-				if at, ok := credentials(rest); ok && at.end-at.start >= shortest && !isName(rest[at.start:at.end]) {
+				if at, ok := credentials(rest); ok && isStrong(rest[at.start:at.end]) && !isConstant(rest[at.start:at.end]) {
 					values = append(values, rest[at.start:at.end])
 				}
 			}
-		case isName(v) && (s != password || len(v) < 12):
+		case isName(v) && len(v) < shortestName, isConstant(v):
 		case s == keyLike && !isRandom(v):
 		default:
 			values = append(values, v)
 			for row := range strings.Lines(v) {
-				if row = strings.TrimSpace(row); row != v && len(row) >= 2*shortest && isRandom(row) {
+				if row = strings.TrimSpace(row); row != v && len(row) >= shortestName && isRandom(row) {
 					values = append(values, row)
 				}
 			}

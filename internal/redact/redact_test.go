@@ -2,6 +2,7 @@ package redact_test
 
 import (
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -29,7 +30,15 @@ func TestKnownSecrets(t *testing.T) {
 // In each case the text between « and » is the secret, and the rest must stay.
 func TestOnlyTheSecretGoes(t *testing.T) {
 	r := redact.New(nil, nil)
+	secret := regexp.MustCompile(`«[^»]*»`)
 	for _, marked := range []string{
+		"DB_PASSWORD=«My.Secret» ./run",
+		"DB_PASSWORD=«a<b(9xyz»",
+		"MY_TOKEN=«mytokenvalue»",
+		`api_key = "«my-own-key»"`,
+		"[db]\npassword = «letmein»\n",
+		`echo -n "«letmein»" | docker login --password-stdin`,
+		"gh secret set DEPLOY --body «letmein»",
 		"postgres://app:«p@ss/w#rd»@db:5432/app",
 		"https://example.com/?token=«a1b2c3d4e5»&page=2",
 		"Server=db;Pwd=«tr0ub4dor»;Encrypt=true",
@@ -68,10 +77,7 @@ func TestOnlyTheSecretGoes(t *testing.T) {
 		"curl -H 'Cookie: «a=1b2; c=3d4»' host",
 	} {
 		text := strings.NewReplacer("«", "", "»", "").Replace(marked)
-		want := marked
-		for strings.Contains(want, "«") {
-			want = want[:strings.Index(want, "«")] + "[redacted]" + want[strings.Index(want, "»")+len("»"):]
-		}
+		want := secret.ReplaceAllString(marked, "[redacted]")
 		if got := r.Text(text); got != want {
 			t.Errorf("Text(%q)\n got %q\nwant %q", text, got, want)
 		}
@@ -87,7 +93,8 @@ func TestOrdinaryTextSurvives(t *testing.T) {
 		"export API_TOKEN=$API_TOKEN", `PASSWORD="${DB_PASSWORD:-}"`, "token: ${{ secrets.DEPLOY }}", "TOKEN=$(cat file)",
 		`curl -H "Authorization: Bearer $TOKEN" -u "$USER:$PASS" host`, "postgres://app:${PASSWORD}@db/app",
 		"token = parse_token(s)", "token = tokens[0]", "self.password = password", "password = form.cleaned_data", "password = new_value",
-		"login(user=user, password=given)", "max_tokens=100", "password=None", "password: string;", "Token: token.IDENT,",
+		"login(user=user, password=given)", "max_tokens=100", `PASSWORD=os.getenv("PASSWORD")`, "password: SecretStr", "first pass: parser_v2 cleanup", "the password is base64-encoded",
+		`gh pr create --body "Fix it"`, "password=None", "password: string;", "Token: token.IDENT,",
 		"if password == other:", "PASSWORD_MIN_LENGTH=12", "password_file=/run/secrets/db", "TOKEN_LIMIT=100000",
 		"--- PASS: TestParse2 (0.00s)", "--- FAIL: TestPassword/too_short (0.00s)", "test_password_reset_token PASSED",
 		"tests/test_auth.py::test_token: AssertionError", "token: expected STRING", "unexpected token: '}'", "invalid token: EOF",
@@ -120,12 +127,12 @@ func TestKeyWithPrefixedRows(t *testing.T) {
 func TestEnvironment(t *testing.T) {
 	r := redact.New([]string{
 		"DEPLOY_TOKEN=zq81-kd02-xx", "SENHA_ADMIN=abacaxicomhortela", "DATABASE_URL=postgres://app:tr0ub4dor@db/app",
-		"USE_TOKEN=true", "DB_PASSWORD=postgres", "PWD=/work/app-2024", "SSH_AUTH_SOCK=/tmp/ssh-a1B2c3/agent.1",
+		"APP_TOKEN=my-own-plain-value", "USE_TOKEN=true", "PIN_SECRET=100000", "DB_PASSWORD=postgres", "PWD=/work/app-2024", "SSH_AUTH_SOCK=/tmp/ssh-a1B2c3/agent.1",
 		"TOKEN_FILE=secrets2024.txt", "EDITOR=nvim-0.10.2", "MALFORMED",
 	}, nil)
-	const kept = " true postgres /work/app-2024 /tmp/ssh-a1B2c3/agent.1 secrets2024.txt nvim-0.10.2"
-	got := r.Text("azq81-kd02-xxb abacaxicomhortela tr0ub4dor" + kept)
-	if want := "a[redacted]b [redacted] [redacted]" + kept; got != want {
+	const kept = " true 100000 postgres /work/app-2024 /tmp/ssh-a1B2c3/agent.1 secrets2024.txt nvim-0.10.2"
+	got := r.Text("azq81-kd02-xxb abacaxicomhortela tr0ub4dor my-own-plain-value" + kept)
+	if want := "a[redacted]b [redacted] [redacted] [redacted]" + kept; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -38,9 +38,9 @@ func readValue(s string, i int) value {
 		i = start // cut off, very long, or the end of a string around the name
 		break
 	}
-	inWord := func(c byte) bool { return c > ' ' && c != '"' && c != '\'' && c != '`' && c != '<' }
+	inWord := func(c byte) bool { return c > ' ' && c != '"' && c != '\'' && c != '`' }
 	end := i
-	for end < len(s) && end-i < reach && inWord(s[end]) && (s[end] != '\\' || !hasPrefix(s[end:], `\n`, `\"`, `\r`)) {
+	for end < len(s) && end-i < reach && inWord(s[end]) && (s[end] != '\\' || !hasPrefix(s[end:], `\n`, `\"`, `\r`)) && !hasPrefix(s[end:], "</") {
 		end++
 	}
 	if end-i == reach && isRandom(s[i:end]) && !strings.ContainsAny(s[i:end], "(:=") {
@@ -71,11 +71,14 @@ func (v value) withoutPunctuation() value {
 // isLiteral reports whether v is a value at all, and not a stand-in for one.
 func (v value) isLiteral() bool { return !isPlaceholder(v.text) }
 
+// isAddress reports whether v says where a secret is kept.
+func (v value) isAddress() bool { return isPath(v.text) || strings.Contains(v.text, "://") }
+
 // isSecret judges v as the value of a name of the given kind. isData says that
 // v is surely no piece of code or prose.
 func (v value) isSecret(kind secrecy, isData bool) bool {
 	s := v.text
-	if !v.isLiteral() || isPath(s) || strings.Contains(s, "://") || !v.quoted && v.isCode() {
+	if !v.isLiteral() || v.isAddress() || !v.quoted && v.isCode() {
 		return false
 	}
 	switch kind {
@@ -117,13 +120,13 @@ func (v value) isCode() bool {
 		return name == "" || isName(strings.TrimRight(name, "0123456789")) || strings.Contains(name, ".")
 	}
 	dot := strings.LastIndexByte(name, '.')
-	return rest == "" && dot > 0 && !isDigit(name[0]) && dot+1 < len(name) && !isDigit(name[dot+1]) && isName(strings.TrimRight(name, "0123456789"))
+	return (rest == "" || hasPrefix(rest, "}", ")", ",")) && dot > 0 && !isDigit(name[0]) && dot+1 < len(name) && !isDigit(name[dot+1]) && isName(strings.TrimRight(name, "0123456789"))
 }
 
 // isPlaceholder recognises what stands where a secret would: a reference, a
 // template, a mask, a type or a keyword.
 func isPlaceholder(s string) bool {
-	const words = " none null nil undefined true false yes no on off str string bytes int bool boolean any text optional required empty unset" +
+	const words = " none null nil undefined true false yes no on off str string bytes int bool boolean any text secretstr optional required empty unset" +
 		" redacted hidden masked secure filtered password passwd pass pwd secret token senha value todo tbd n/a read write inherit stdin "
 	switch {
 	case strings.Trim(s, "*xX.•…-_=?#\\ ") == "" && len(s) < 32, len(s) < 3:
@@ -151,6 +154,11 @@ func isName(s string) bool {
 	return s != "" && (len(s) < 12 || !isRandom(s) || isCamel(s))
 }
 
+// isConstant reports whether s reads like the name of a constant, or is a count.
+func isConstant(s string) bool {
+	return isName(s) && s == strings.ToUpper(s) && len(s) < 16 || skip(s, 0, isDigit) == len(s) && len(s) < 10
+}
+
 // isCamel reports whether s is capitalised words run together.
 func isCamel(s string) bool {
 	humps := 0
@@ -167,8 +175,8 @@ func isCamel(s string) bool {
 
 // isStrong reports whether s cannot be a word: it has a digit or a symbol in it.
 func isStrong(s string) bool {
-	const standards = " sha1 sha256 sha-256 sha512 bcrypt2 base64 utf-8 oauth2 argon2 argon2id pbkdf2 aes-256 aes256 ed25519 int32 int64 "
-	return len(s) >= 6 && !isName(strings.Trim(s, "()[]*")) && !strings.Contains(s, " ") && !listed(standards, strings.ToLower(strings.TrimRight(s, ".,:"))) &&
+	const standards = " sha sha1 sha256 sha512 base64 utf utf8 oauth2 argon2 argon2id pbkdf2 aes aes256 ed25519 int32 int64 "
+	return len(s) >= 6 && !isName(strings.Trim(s, "()[]*")) && !strings.Contains(s, " ") && !listed(standards, strings.ToLower(s[:skip(s, 0, isAlnum)])) &&
 		strings.ContainsFunc(s, func(r rune) bool { return r < utf8.RuneSelf && isAlnum(byte(r)) })
 }
 
