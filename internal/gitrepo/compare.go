@@ -34,7 +34,7 @@ func (r *Repo) Changed(old, now Tree, own Own) ([]string, error) {
 		}
 	}
 	slices.Sort(files)
-	return slices.DeleteFunc(files, own.has), nil
+	return slices.DeleteFunc(files, own.Has), nil
 }
 
 func (r *Repo) diffCommits(old, now string, visit func(file, was, is string)) error {
@@ -68,7 +68,7 @@ func (r *Repo) Files(t Tree, paths []string) (map[string]string, error) {
 	for file, v := range t.Dirty {
 		if v == absent {
 			delete(files, file)
-		} else if len(paths) == 0 || Own(paths).has(file) {
+		} else if len(paths) == 0 || Own(paths).Has(file) {
 			files[file] = v
 		}
 	}

@@ -79,12 +79,12 @@ func (r *Repo) Authored(changed []string, old, now Tree) []string {
 	for start >= 0 && moves[start].from != old.Commit && strings.Trim(moves[start].from, "0") != old.Commit {
 		start--
 	}
-	if start < 0 {
+	if len(moves) == 0 {
 		return changed // no reflog to tell by
 	}
 	var commits strings.Builder
-	foreign := false
-	for _, m := range moves[start:] {
+	foreign := start < 0
+	for _, m := range moves[max(start, 0):] {
 		if strings.HasPrefix(m.message, "commit") && !strings.HasPrefix(m.message, "commit (merge)") && isID(m.to) {
 			commits.WriteString(m.to + "\n")
 		} else if m.from != m.to {
@@ -100,4 +100,10 @@ func (r *Repo) Authored(changed []string, old, now Tree) []string {
 		committed[file] = true
 	}
 	return slices.DeleteFunc(changed, func(file string) bool { return !committed[file] && now.Dirty[file] == "" })
+}
+
+// HasBranch reports whether a local branch may exist. It does not start Git.
+func (r *Repo) HasBranch(branch string) bool {
+	return readLine(r.commonDir, "refs", "heads", branch) != "" || readLine(r.commonDir, "reftable", "tables.list") != "" ||
+		strings.Contains(readLine(r.commonDir, "packed-refs")+"\n", " refs/heads/"+branch+"\n")
 }

@@ -32,7 +32,8 @@ type Snapshot struct {
 // Own lists the files and folders that are no part of the content.
 type Own []string
 
-func (own Own) has(file string) bool {
+// Has reports whether file is one of them, or lies below one.
+func (own Own) Has(file string) bool {
 	return slices.ContainsFunc(own, func(name string) bool {
 		return strings.HasPrefix(file, name) && (len(file) == len(name) || file[len(name)] == '/')
 	})
@@ -159,7 +160,7 @@ func (r *Repo) readBase(b *base, commit string, own Own) error {
 		next.Subject, _, _ = strings.Cut(message, "\n")
 	})
 	err := r.eachFile(commit, nil, func(file, version string) {
-		if !own.has(file) {
+		if !own.Has(file) {
 			next.Sum.toggle(file, version)
 		}
 	})
@@ -259,7 +260,7 @@ func (r *Repo) readHidden(memo *Memo) error {
 
 func addHidden(changes map[string]change, files []hidden, own Own) {
 	for _, h := range files {
-		if own.has(h.File) {
+		if own.Has(h.File) {
 			continue
 		}
 		c := change{head: h.Version, mode: h.Mode, ifMissing: absent}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"iter"
 	"maps"
@@ -108,8 +109,14 @@ func (ix *Index) parseAll(sources []source) iter.Seq[parsed] {
 	}
 }
 
-func (ix *Index) parse(src source) parsed {
-	p := parsed{source: src}
+func (ix *Index) parse(src source) (p parsed) {
+	p.source = src
+	defer func() {
+		// On this goroutine, no hook could catch it.
+		if cause := recover(); cause != nil {
+			p = parsed{source: src, err: fmt.Errorf("%s: cannot be read: %v", src.path, cause)}
+		}
+	}()
 	switch src.folder.kind {
 	case store.Records:
 		r, err := ix.store.Record(src.path)
@@ -156,8 +163,8 @@ func (ix *Index) insert(p parsed, u *update) error {
 
 func (ix *Index) insertRecord(n int64, r *record.Record, entry string, u *update) error {
 	u.tasks[r.Task] = true
-	err := ix.exec("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-		n, r.ID, r.Task, r.Branch, string(r.Status), r.Private, r.Content, len(r.Decisions)+len(r.Tried) > 0, entry)
+	err := ix.exec("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+		n, r.ID, r.Task, r.Branch, string(r.Status), r.Private, len(r.Decisions)+len(r.Tried) > 0, entry)
 	if !r.Private {
 		err = cmp.Or(err, ix.exec("REPLACE INTO chapters VALUES (?, ?, NULL, NULL)", view.Month(r.ID), r.Task))
 	}
@@ -186,7 +193,7 @@ const outdateChapters = `UPDATE chapters SET text = NULL WHERE task = ?1 AND tex
 	AND month IN (SELECT substr(id, 1, 6) FROM records WHERE task = ?1)`
 
 func (ix *Index) insertFact(n int64, f *record.Fact) error {
-	err := ix.exec("INSERT INTO facts VALUES (?, ?, ?, ?, ?)", n, f.ID, f.Description, f.Type, strings.Join(f.Paths, "\n"))
+	err := ix.exec("INSERT INTO facts VALUES (?, ?, ?, ?)", n, f.ID, f.Description, strings.Join(f.Paths, "\n"))
 	for _, old := range f.Supersedes {
 		if old != f.ID {
 			err = cmp.Or(err, ix.exec("INSERT INTO supersedes VALUES (?, ?)", n, old))

@@ -28,7 +28,7 @@ const schema = `
 CREATE TABLE folders(path TEXT PRIMARY KEY, kind INT, stamp INT) WITHOUT ROWID;
 CREATE TABLE files(n INTEGER PRIMARY KEY, path TEXT UNIQUE, folder TEXT, size INT, changed INT, problem TEXT, hint TEXT);
 CREATE INDEX broken ON files(problem) WHERE problem NOT NULL;
-CREATE TABLE records(file INTEGER PRIMARY KEY, id, task, branch, status, private, content, notable, entry);
+CREATE TABLE records(file INTEGER PRIMARY KEY, id, task, branch, status, private, notable, entry);
 CREATE INDEX records_id ON records(id);
 CREATE INDEX records_task ON records(task, id);
 CREATE INDEX records_branch ON records(branch, id);
@@ -38,7 +38,7 @@ CREATE INDEX tasks_open ON tasks(open, activity);
 CREATE TABLE failures(file INT, id, record, task, private, claim, open, latest, data, PRIMARY KEY(file, id));
 CREATE INDEX failures_id ON failures(id, record);
 CREATE INDEX failures_open ON failures(claim, record) WHERE open AND latest;
-CREATE TABLE facts(file INTEGER PRIMARY KEY, id, description, type, paths);
+CREATE TABLE facts(file INTEGER PRIMARY KEY, id, description, paths);
 CREATE TABLE supersedes(file INT, old);
 CREATE TABLE chapters(month, task, first, text, PRIMARY KEY(month, task)) WITHOUT ROWID;
 ` + searchSchema

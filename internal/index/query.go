@@ -2,6 +2,7 @@ package index
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"retoma/internal/failure"
@@ -66,6 +67,7 @@ type TaskState struct {
 type TaskQuery struct {
 	ID     string
 	Open   bool
+	Shared bool // no private ones
 	Branch *string
 	Limit  int
 }
@@ -75,6 +77,7 @@ func (ix *Index) Tasks(q TaskQuery) ([]TaskState, error) {
 	var f filter
 	f.add(q.ID != "", "id = ?", q.ID)
 	f.add(q.Open, "open = 1")
+	f.add(q.Shared, "NOT private")
 	if q.Branch != nil {
 		f.add(true, "branch = ?", *q.Branch)
 	}
@@ -142,27 +145,52 @@ func (ix *Index) Failures(q FailureQuery) (failure.Ledger, error) {
 	}, sql, f.args...)
 }
 
-// FailureFiles returns the records that mention a failure.
-func (ix *Index) FailureFiles(id string) ([]string, error) {
-	return list(ix, history(), firstText, "SELECT path FROM failures JOIN files ON n = file WHERE id = ? ORDER BY record DESC", id)
+// Holders returns the files of the records that hold a decision, a dead end or a failure, newest first.
+func (ix *Index) Holders(id string) ([]string, error) {
+	return list(ix, history(), firstText, "SELECT DISTINCT path FROM documents d JOIN files f ON f.n = d.file WHERE id = ? ORDER BY path DESC", id)
+}
+
+// Successors returns the files of the facts that supersede one.
+func (ix *Index) Successors(id string) ([]string, error) {
+	return list(ix, []store.Kind{store.Facts}, firstText, "SELECT path FROM supersedes JOIN files ON n = file WHERE old = ?", id)
 }
 
 // FactLine is what the index knows of a fact.
 type FactLine struct {
-	ID, File, Description, Type string
-	Paths                       []string
+	ID, File, Description string
+	Paths                 []string
 }
 
 // current is true of a row of facts that no other fact supersedes.
 const current = "id NOT IN (SELECT old FROM supersedes)"
 
-// Facts returns the facts that are not superseded, by file name; with tied,
-// only those that name paths.
-func (ix *Index) Facts(tied bool) ([]FactLine, error) {
-	return list(ix, []store.Kind{store.Facts}, func(r row) FactLine {
-		paths := strings.FieldsFunc(r.ColumnText(4), func(r rune) bool { return r == '\n' })
-		return FactLine{r.ColumnText(0), r.ColumnText(1), r.ColumnText(2), r.ColumnText(3), paths}
-	}, "SELECT id, path, description, type, paths FROM facts JOIN files ON n = file WHERE "+current+" AND (paths != '' OR NOT ?) ORDER BY path", tied)
+func scanFact(r row) FactLine {
+	paths := strings.FieldsFunc(r.ColumnText(3), func(r rune) bool { return r == '\n' })
+	return FactLine{r.ColumnText(0), r.ColumnText(1), r.ColumnText(2), paths}
+}
+
+const selectFacts = "SELECT id, path, description, paths FROM facts JOIN files ON n = file WHERE " + current
+
+// Facts returns the facts that are not superseded, by file name.
+func (ix *Index) Facts() ([]FactLine, error) {
+	return list(ix, []store.Kind{store.Facts}, scanFact, selectFacts+" ORDER BY path")
+}
+
+// FactsAbout returns up to limit facts whose paths name one of the files: for
+// the first file first, and the narrowest path first.
+func (ix *Index) FactsAbout(files []string, limit int) ([]FactLine, error) {
+	tied, err := list(ix, []store.Kind{store.Facts}, scanFact, selectFacts+" AND paths != '' ORDER BY length(paths) DESC, path")
+	var facts []FactLine
+	for _, file := range files {
+		tied = slices.DeleteFunc(tied, func(f FactLine) bool {
+			about := len(facts) < limit && record.Matches(f.Paths, file)
+			if about {
+				facts = append(facts, f)
+			}
+			return about
+		})
+	}
+	return facts, err
 }
 
 // CountFacts returns the number of facts that are not superseded.

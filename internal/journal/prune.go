@@ -54,7 +54,7 @@ func (j *Journal) Prune(now time.Time, current string) {
 // emptySteps drops a session's steps and keeps its place in time.
 func (j *Journal) emptySteps(t Trail) {
 	if j.store.Remove(sessionFile(t.Key, stepsName)) == nil {
-		_ = (&Session{Trail: t, journal: j}).Append(Step{At: t.Active, Kind: Stopped})
+		_ = j.appendStep(t.Key, Step{At: t.Active, Kind: Stopped})
 	}
 }
 

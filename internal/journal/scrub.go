@@ -103,3 +103,16 @@ func (q quotes) blank(fields ...*string) {
 		}
 	}
 }
+
+// Unbind frees the sessions that were working on a task which is no more.
+func (j *Journal) Unbind(task string, now time.Time) (err error) {
+	for _, t := range j.Trails() {
+		if t.Task == task {
+			err = errors.Join(err, j.Change(t.Key, now, func(s *Session) error {
+				s.Task = ""
+				return nil
+			}))
+		}
+	}
+	return err
+}

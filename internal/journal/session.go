@@ -22,6 +22,8 @@ type Trail struct {
 	Branch  string    `json:"branch,omitempty"`
 	Task    string    `json:"task,omitempty" redact:"-"`
 	Record  string    `json:"record,omitempty" redact:"-"` // the last that it wrote
+	// Recorded has the files that its hooks saw edited before that record.
+	Recorded []string `json:"recorded,omitempty"`
 	// Imported marks a session read from a transcript, where no hook ran.
 	Imported bool `json:"imported,omitempty"`
 
@@ -36,9 +38,10 @@ type Work struct {
 	Base   string                 `json:"base,omitempty" redact:"-"` // the content on which it began
 	Edits  []string               `json:"edits,omitempty"`
 	Checks []evidence.Observation `json:"checks,omitempty"` // the latest result of each
-	Ran    bool                   `json:"ran,omitempty"`    // it ran a command
 	Wrote  bool                   `json:"wrote,omitempty"`  // a command may have changed files
-	InTurn bool                   `json:"in_turn,omitempty"`
+	// Unproven marks edits that were finalized with no passing check.
+	Unproven bool `json:"unproven,omitempty"`
+	InTurn   bool `json:"in_turn,omitempty"`
 	// Stuck is the failure of the last command, while no edit has followed it.
 	Stuck string `json:"stuck,omitempty" redact:"-"`
 }
@@ -98,19 +101,18 @@ const (
 	olderName = "steps.older.jsonl"
 )
 
-// Begin locks a session, and creates it if it is new.
+// Begin locks a session, and creates it if it is new. With an error it still
+// returns the session, which then keeps nothing: guards and the brief must work
+// on a full or read-only disk.
 func (j *Journal) Begin(key string, now time.Time) (*Session, error) {
 	unlock, err := j.lock(sessionFile(key, "lock"))
-	if err != nil {
-		return nil, err
-	}
 	s := &Session{journal: j, unlock: unlock}
 	s.Trail, s.loaded = load[Trail](j, sessionFile(key, trailName))
 	s.Key = key
 	if s.loaded == nil {
 		s.Started = now
 	}
-	return s, nil
+	return s, err
 }
 
 // New reports whether the session has not been seen before.
@@ -118,6 +120,9 @@ func (s *Session) New() bool { return s.loaded == nil }
 
 // Close saves the trail and frees the session.
 func (s *Session) Close() error {
+	if s.unlock == nil {
+		return nil
+	}
 	defer s.unlock()
 	return s.journal.put(sessionFile(s.Key, trailName), &s.Trail, s.loaded)
 }

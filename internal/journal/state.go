@@ -48,16 +48,20 @@ func (j *Journal) Failures() failure.Ledger {
 	return ledger
 }
 
-// FailuresOf returns the failures that have come from command. It is cheap when
-// there are none, which an ordinary hook relies on.
-func (j *Journal) FailuresOf(command string) failure.Ledger {
+// FailuresOf returns the failures that have come from one of the commands. It
+// is cheap when there are none, which an ordinary hook relies on.
+func (j *Journal) FailuresOf(commands ...string) failure.Ledger {
 	data, _ := j.store.Read(failuresFile, maxStateFile)
-	quoted, _ := j.encode(&command)
+	mentioned := func(command string) bool {
+		quoted, _ := j.encode(&command)
+		return bytes.Contains(data, bytes.TrimSpace(quoted))
+	}
 	var ledger failure.Ledger
-	if !bytes.Contains(data, bytes.TrimSpace(quoted)) || json.Unmarshal(data, &ledger) != nil {
+	if len(data) == 0 || !slices.ContainsFunc(commands, mentioned) || json.Unmarshal(data, &ledger) != nil {
 		return nil
 	}
-	return slices.DeleteFunc(ledger, func(f failure.Failure) bool { return !f.ShownBy(command) })
+	slices.Reverse(ledger)
+	return slices.DeleteFunc(ledger, func(f failure.Failure) bool { return !slices.ContainsFunc(commands, f.ShownBy) })
 }
 
 // FailuresAt returns the failures seen in another work tree of the repository.

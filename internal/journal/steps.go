@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"slices"
 	"time"
 
 	"retoma/internal/evidence"
@@ -46,14 +47,20 @@ const maxSteps = 4 << 20
 
 // Append adds a step to the session's journal.
 func (s *Session) Append(step Step) error {
-	file := sessionFile(s.Key, stepsName)
-	err := s.journal.appendLine(file, sessionFile(s.Key, olderName), maxSteps, &step)
-	if err != nil {
+	if s.unlock == nil {
+		return nil
+	}
+	return s.journal.appendStep(s.Key, step)
+}
+
+func (j *Journal) appendStep(key string, step Step) error {
+	file := sessionFile(key, stepsName)
+	if err := j.appendLine(file, sessionFile(key, olderName), maxSteps, &step); err != nil {
 		return err
 	}
 	// The file's time orders the sessions. The system's own is too coarse for
 	// that, and wrong for an imported step.
-	full, err := s.journal.store.Path(file)
+	full, err := j.store.Path(file)
 	return errors.Join(err, os.Chtimes(full, time.Time{}, step.At))
 }
 
@@ -128,4 +135,25 @@ func (j *Journal) Errors() ([]HookError, error) {
 // ClearErrors forgets the errors that hooks have swallowed.
 func (j *Journal) ClearErrors() error {
 	return errors.Join(j.store.Remove(errorsFile), j.store.Remove(errorsFile+".older"))
+}
+
+// StepsSince returns the steps of a session that came after a moment, as far
+// as they lie near the end of its journal.
+func (j *Journal) StepsSince(key string, since time.Time) []Step {
+	data, _ := j.store.Read(sessionFile(key, stepsName), maxStateFile) // a pruned session has none
+	const most = 500
+	var steps []Step
+	for len(data) > 0 && len(steps) < most {
+		start := max(bytes.LastIndexByte(data, '\n'), 0)
+		var step Step
+		if json.Unmarshal(data[start:], &step) == nil {
+			if !step.At.After(since) {
+				break
+			}
+			steps = append(steps, step)
+		}
+		data = data[:start]
+	}
+	slices.Reverse(steps)
+	return steps
 }

@@ -36,6 +36,9 @@ func Matches(globs []string, file string) bool {
 	file = plain.Composed(file)
 	return slices.ContainsFunc(globs, func(glob string) bool {
 		glob = path.Clean(plain.Composed(glob))
+		if fixed := strings.IndexAny(glob, `*?[{\`); fixed > 0 && strings.Contains(glob, "/") && !strings.HasPrefix(file, glob[:fixed]) {
+			return false // the usual answer, found cheaply
+		}
 		if !strings.Contains(glob, "/") && strings.Contains(glob, "*") {
 			glob = "**/" + glob
 		}

@@ -44,6 +44,9 @@ func NewID(t time.Time) string { return Stamp(t) + "-" + random() }
 // NewTaskID returns an ID that tells the goal at a glance.
 func NewTaskID(goal string) string { return Slug(goal, 32, "task") + "-" + random() }
 
+// NewFactID returns an ID that tells a fact at a glance.
+func NewFactID(description string) string { return Slug(description, 32, "fact") + "-" + random()[:4] }
+
 func random() string { return strings.ToLower(rand.Text()[:6]) }
 
 // Digest returns n hexadecimal digits that stand for the parts.

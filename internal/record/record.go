@@ -11,6 +11,7 @@ import (
 	"retoma/internal/evidence"
 	"retoma/internal/failure"
 	"retoma/internal/frontmatter"
+	"retoma/internal/plain"
 )
 
 // Status is how a piece of work was left.
@@ -50,15 +51,6 @@ func ParseReasoned(s string) Reasoned {
 // DecisionID names a decision for show and forget.
 func (r Reasoned) DecisionID() string { return "d-" + Digest(10, r.What, r.Why) }
 
-// Direction is what carries over from one record to the next.
-type Direction struct {
-	Phase          string
-	PhaseSince     time.Time // the Time of the record that set it
-	Milestone      string
-	MilestoneSince time.Time
-	Questions      []string // decisions still open
-}
-
 // Record is where one session left the work. It is written once.
 type Record struct {
 	ID      string `redact:"-"`
@@ -94,6 +86,8 @@ type Record struct {
 	Commit  string            `redact:"-"`
 	Content string            `redact:"-"` // digest of the work tree
 	Dirty   map[string]string `redact:"-"` // how the work tree differed from Commit
+	// Request is a digest of what finalize was told and saw, by which it knows a repeat.
+	Request string `redact:"-"`
 }
 
 // storyMark parts the summary from the story in a record's body.
@@ -134,6 +128,7 @@ func (r *Record) fields(format *int) []frontmatter.Field {
 		{Key: "commit", Value: &r.Commit},
 		{Key: "content", Value: &r.Content},
 		{Key: "dirty", Value: &r.Dirty},
+		{Key: "request", Value: &r.Request},
 	}
 }
 
@@ -177,6 +172,7 @@ func (r *Record) settle() {
 	if !slices.Contains([]Adherence{Followed, PartlyFollowed, Departed}, r.Contract) {
 		r.Contract = NoContract
 	}
+	r.Task = plain.Composed(plain.Line(r.Task, 255))
 	r.Commit, r.Content = hexOnly(r.Commit), hexOnly(r.Content)
 	for i, o := range r.Checks {
 		r.Checks[i].Content = hexOnly(o.Content)

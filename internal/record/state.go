@@ -67,15 +67,20 @@ const (
 	maxStateValue       = 600
 )
 
+// Text returns the eight fields, one a line.
+func (s State) Text(l lang.Lang) string {
+	var b strings.Builder
+	for f := range fieldCount {
+		b.WriteString(s.Line(l, f, maxStateValue) + "\n")
+	}
+	return b.String()
+}
+
 // Markdown returns AGENT_STATUS.md. The title carries a digest of the fields,
 // by which [Generated] knows, in any clone, that no one has edited them.
 func (s State) Markdown(l lang.Lang) string {
-	var fields strings.Builder
-	for f := range fieldCount {
-		fields.WriteString("\n" + s.Line(l, f, maxStateValue) + "\n")
-	}
-	title := l.Pick("# Agent status", "# Status do agente")
-	return title + sealOpen + stateSeal(title+fields.String()) + sealClose + "\n" + fields.String()
+	title, fields := l.Pick("# Agent status", "# Status do agente"), s.Text(l)
+	return title + sealOpen + stateSeal(title+fields) + sealClose + "\n\n" + fields
 }
 
 func stateSeal(text string) string {
@@ -121,8 +126,7 @@ func ParseState(text string) State {
 		}
 	}
 	for f, value := range s {
-		switch strings.ToLower(strings.Trim(value, "._*` ")) {
-		case "none", "nenhum", "nenhuma", "n/a", "-", "—":
+		if None(value) {
 			s[f] = ""
 		}
 	}

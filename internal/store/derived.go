@@ -1,8 +1,10 @@
 package store
 
 import (
+	"encoding/json"
 	"errors"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"retoma/internal/fault"
@@ -29,6 +31,8 @@ type Section struct {
 	Block textblock.Block
 	At    textblock.Position
 	Title string // the heading of a new file
+	// Optional marks a block that is not added while it would be empty.
+	Optional bool
 	// Body derives the block, given the person's text around it.
 	Body func(around func() string) string
 }
@@ -50,7 +54,11 @@ func (s *Store) Derive(sec Section) error {
 		own, _ := sec.Block.Remove(text) // Set reports the same error
 		return plain.Decode([]byte(own))
 	}
-	updated, err := sec.Block.Set(text, sec.Body(around), sec.At)
+	body := sec.Body(around)
+	if sec.Optional && body == "" && !strings.Contains(text, sec.Block.Begin) {
+		return nil
+	}
+	updated, err := sec.Block.Set(text, body, sec.At)
 	if err != nil {
 		return fault.New("restore or delete the marker, then run: retoma status --write", "%s: %w", sec.File, err)
 	}
@@ -58,4 +66,47 @@ func (s *Store) Derive(sec Section) error {
 		return nil
 	}
 	return s.Write(sec.File, []byte(updated))
+}
+
+// DropLines removes the chosen lines from a file, if it exists, and keeps every other byte.
+func (s *Store) DropLines(file string, chosen func(line string) bool) error {
+	return s.editLines(file, func(line string) string {
+		if chosen(line) {
+			return ""
+		}
+		return line
+	})
+}
+
+// ReplaceSuperseded makes the fact in file supersede others in place of old. It
+// edits the one line, so that keys which Retoma does not know survive.
+func (s *Store) ReplaceSuperseded(file, old string, others []string) error {
+	f, err := s.Fact(file)
+	if err != nil {
+		return err
+	}
+	ids, _ := json.Marshal(append(slices.DeleteFunc(f.Supersedes, func(id string) bool { return id == old }), others...)) // strings always encode
+	return s.editLines(file, func(line string) string {
+		if key, value, _ := strings.Cut(line, ":"); strings.EqualFold(key, "supersedes") && strings.Contains(value, old) {
+			return key + ": " + string(ids) + line[len(strings.TrimRight(line, "\r\n")):]
+		}
+		return line
+	})
+}
+
+func (s *Store) editLines(file string, edit func(line string) string) error {
+	data, err := s.Read(file, maxDerived)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	var b strings.Builder
+	for line := range strings.Lines(string(data)) {
+		b.WriteString(edit(line))
+	}
+	if b.String() == string(data) {
+		return nil
+	}
+	return s.Write(file, []byte(b.String()))
 }

@@ -102,8 +102,18 @@ func save[Item interface{ Markdown() []byte }](s *Store, file string, item Item)
 		// Text that quotes a conflict must not read as one.
 		data = []byte(strings.ReplaceAll(string(data), "\n<<<<<<<", "\n <<<<<<<"))
 	}
+	if err := fits(data); err != nil {
+		return err
+	}
+	return s.Write(file, data)
+}
+
+// Fits refuses a record that is too large to save, before anything is written for it.
+func Fits(r record.Record) error { return fits(r.Markdown()) }
+
+func fits(data []byte) error {
 	if len(data) > MaxItem {
 		return fault.New("shorten it, or split it in two", "the item has %d bytes, and the limit is %d KiB", len(data), MaxItem>>10)
 	}
-	return s.Write(file, data)
+	return nil
 }

@@ -24,6 +24,7 @@ const (
 	AgentStatus   = "AGENT_STATUS.md"
 	ProjectStatus = "PROJECT_STATUS.md"
 	FactIndex     = "INDEX.md" // in the folder of facts
+	Guardrails    = "GUARDRAILS.md"
 )
 
 // Limits, in bytes.

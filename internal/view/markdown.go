@@ -41,3 +41,19 @@ func link(label, file string) string {
 	}
 	return "[" + label + "](" + file + ")"
 }
+
+// LinkTargets returns the files to which some Markdown links, wiki links included.
+func LinkTargets(markdown string) map[string]bool {
+	targets := map[string]bool{}
+	for _, form := range [][3]string{{"](", ")", ""}, {"[[", "]]", ".md"}} {
+		for _, rest := range strings.Split(markdown, form[0])[1:] {
+			target, _, _ := strings.Cut(rest, form[1])
+			target, _, _ = strings.Cut(strings.Trim(target, "<>"), "|")
+			if decoded, err := url.PathUnescape(target); err == nil {
+				target = decoded
+			}
+			targets[strings.TrimPrefix(target, "./")+form[2]] = true
+		}
+	}
+	return targets
+}

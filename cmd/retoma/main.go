@@ -1,0 +1,10 @@
+// Retoma lets a coding agent continue where the last one really stopped.
+package main
+
+import (
+	"os"
+
+	"retoma/internal/cli"
+)
+
+func main() { os.Exit(cli.Main(os.Args[1:], cli.System())) }

@@ -1,0 +1,141 @@
+package continuity
+
+import (
+	"errors"
+	"path"
+	"strings"
+
+	"retoma/internal/index"
+	"retoma/internal/journal"
+	"retoma/internal/record"
+	"retoma/internal/store"
+	"retoma/internal/textblock"
+	"retoma/internal/view"
+)
+
+// Refresh reads every item again and rewrites every derived file.
+func (p *Project) Refresh() error {
+	if err := p.needReady(); err != nil {
+		return err
+	}
+	p.prefetch()
+	unlock, err := p.store.LockItems()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if err := p.refresh(); err != nil {
+		return err
+	}
+	// The first record then counts no file that was already changed, such as init's own.
+	return p.as(journal.Trail{Key: manualSession, Started: p.env.Now()}, p.markStart)
+}
+
+func (p *Project) refresh() error {
+	if err := p.index.Rescan(); err != nil {
+		return err
+	}
+	keepErr := p.keepHandWritten()
+	states, err := p.index.Tasks(index.TaskQuery{})
+	errs := []error{keepErr, err}
+	for _, state := range states {
+		w, err := p.load(state)
+		if w != nil {
+			err = p.deriveTask(w)
+		}
+		errs = append(errs, err)
+	}
+	return errors.Join(append(errs, p.deriveAll(nil, keepErr == nil))...)
+}
+
+// deriveAll rewrites the two status files and the index of facts. w is the task
+// just worked on, or nil.
+func (p *Project) deriveAll(w *work, overwriteStatus bool) error {
+	err := errors.Join(p.deriveStory(), p.deriveFacts(false))
+	if !overwriteStatus {
+		return err
+	}
+	text, statusErr := p.pendingStatus(w)
+	if text != "" {
+		statusErr = p.store.Put(store.AgentStatus, []byte(text))
+	}
+	return errors.Join(err, statusErr)
+}
+
+// deriveTask rewrites the block of a task's file. A shared task tells only of shared records.
+func (p *Project) deriveTask(w *work) error {
+	const mostRecords = 50
+	q := index.RecordQuery{Task: w.task.ID, Shared: !w.task.Private}
+	last, err := p.lastRecord(q)
+	if err != nil {
+		return err
+	}
+	q.Notable, q.Limit = true, mostRecords
+	notable, err := p.index.Records(q)
+	if err != nil {
+		return err
+	}
+	var link string
+	if last != nil {
+		link = strings.Repeat("../", strings.Count(w.state.File, "/")-1) + strings.TrimPrefix(store.RecordPath(last.ID, last.Private), store.Dir+"/")
+	}
+	progress := view.Progress(p.Config.Language, w.task, last, link, notable)
+	return p.index.Track(store.Tasks, w.state.File, func() error {
+		return p.store.Derive(store.Section{File: w.state.File, Block: store.TaskBlock(), Body: func(func() string) string { return progress }})
+	})
+}
+
+func (p *Project) deriveStory() error {
+	const mostTasks = 10
+	l := p.Config.Language
+	months, err := p.index.Story()
+	if err != nil {
+		return err
+	}
+	var present view.Present
+	if newest, _ := p.lastRecord(index.RecordQuery{Shared: true}); newest != nil { // the index has just answered
+		present.Direction = newest.Direction
+	}
+	open, err := p.index.Tasks(index.TaskQuery{Open: true, Shared: true, Limit: mostTasks + 1})
+	if err != nil {
+		return err
+	}
+	present.MoreTasks = len(open) > mostTasks
+	for _, t := range open[:min(len(open), mostTasks)] {
+		task := view.OpenTask{Goal: t.Goal, File: t.File, Status: record.Paused}
+		if last, _ := p.lastRecord(index.RecordQuery{Task: t.ID, Shared: true}); last != nil {
+			task.Next, task.Status, task.Branch = last.Next, last.Status, last.Branch
+		}
+		present.Tasks = append(present.Tasks, task)
+	}
+	return p.store.Derive(store.Section{
+		File: store.ProjectStatus, Block: store.StoryBlock(), At: textblock.End, Title: l.Pick("Project status", "Status do projeto"),
+		Body: func(func() string) string { return view.Story(l, present, months) },
+	})
+}
+
+// deriveFacts rewrites the index of facts, leaving out those that a person has listed there.
+func (p *Project) deriveFacts(personal bool) error {
+	sh := p.shelf(personal)
+	file := path.Join(sh.store.Memory(), store.FactIndex)
+	if !sh.store.Exists(sh.store.Memory()) {
+		return nil
+	}
+	facts, err := sh.index.Facts()
+	if err != nil {
+		return err
+	}
+	return sh.store.Derive(store.Section{
+		File: file, Block: store.FactsBlock(), At: textblock.End, Title: p.Config.Language.Pick("Facts", "Fatos"), Optional: true,
+		Body: func(around func() string) string {
+			listed := view.LinkTargets(around())
+			var b strings.Builder
+			for _, f := range facts {
+				if name := strings.TrimPrefix(f.File, sh.store.Memory()+"/"); !listed[name] {
+					b.WriteString(view.FactEntry(f.ID, name, f.Description))
+				}
+			}
+			return b.String()
+		},
+	})
+}

@@ -1,0 +1,59 @@
+package continuity
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"retoma/internal/index"
+	"retoma/internal/journal"
+)
+
+// Health is what doctor needs to know of the data.
+type Health struct {
+	Broken     []error // items that are skipped, and anything else that cannot be read; each has a hint
+	StaleFacts []Found
+	HookErrors []journal.HookError  // oldest first
+	Seen       map[string]time.Time // when each agent tool's hook last fired
+}
+
+// Health reads every item again, and reports what is wrong.
+func (p *Project) Health() (Health, error) {
+	p.prefetch()
+	h := Health{Seen: map[string]time.Time{}}
+	if err := p.index.Rescan(); err != nil {
+		return h, err
+	}
+	broken, brokenErr := p.index.Broken()
+	h.Broken = broken
+	if v, err := p.openVault(false); err != nil {
+		h.Broken = append(h.Broken, err)
+	} else if v != nil {
+		broken, err := v.index.Broken()
+		h.Broken, brokenErr = slices.Concat(h.Broken, broken), errors.Join(brokenErr, err)
+	}
+	if _, err := p.snapshot(); err != nil && !errors.Is(err, errNoGit) {
+		h.Broken = append(h.Broken, untiedError(err))
+	}
+	facts, factsErr := p.index.Facts()
+	for _, f := range facts {
+		if len(f.Paths) > 0 {
+			if hint, ok := p.factHint(f.File, false); ok && hint.Fact.Stale != "" {
+				h.StaleFacts = append(h.StaleFacts, Found{index.Ref{ID: f.ID, Kind: index.Fact, Title: f.Description, File: f.File}, true, hint.Fact.Stale})
+			}
+		}
+	}
+	for _, t := range p.journal.Trails() {
+		hooked := !t.Imported && (t.Voice.Native || len(t.Voice.Relayed) > 0)
+		if _, seen := h.Seen[t.Agent]; hooked && !seen {
+			h.Seen[t.Agent] = cmp.Or(t.Active, t.Started)
+		}
+	}
+	var logErr error
+	h.HookErrors, logErr = p.journal.Errors()
+	return h, errors.Join(brokenErr, factsErr, logErr)
+}
+
+// ClearHookErrors forgets the errors that hooks have swallowed.
+func (p *Project) ClearHookErrors() error { return p.journal.ClearErrors() }

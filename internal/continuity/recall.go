@@ -1,0 +1,57 @@
+package continuity
+
+import (
+	"path/filepath"
+	"slices"
+
+	"retoma/internal/failure"
+	"retoma/internal/index"
+	"retoma/internal/store"
+)
+
+// DefaultResults is how many results a search gives unless told otherwise.
+const DefaultResults = 8
+
+// Found is one result of a search.
+type Found struct {
+	index.Ref
+	Stale bool   `json:"stale"`
+	Why   string `json:"stale_reason,omitempty"`
+}
+
+// Recall searches facts, decisions, dead ends, failures, tasks and records. Any
+// text is a valid query. The best result comes first.
+func (p *Project) Recall(query string, limit int) ([]Found, error) {
+	if err := store.CheckField("the query", query); err != nil {
+		return nil, err
+	}
+	unshared := slices.DeleteFunc(p.journal.Failures(), failure.Failure.Throwaway)
+	hits, err := p.search(index.Query{Text: query, Limit: limit, Local: unshared})
+	for i, hit := range hits {
+		if hit.Kind != index.Fact {
+			continue
+		}
+		// A stale fact ranks below a fresh item that matches about as well.
+		const staleWeight = 0.7
+		if h, ok := p.factHint(hit.File, hit.Personal); ok && h.Fact.Stale != "" {
+			hits[i].Stale, hits[i].Score = h.Fact.Stale, hit.Score*staleWeight
+		}
+	}
+	index.SortHits(hits)
+	found := make([]Found, len(hits))
+	for i, hit := range hits {
+		if found[i] = (Found{hit.Ref, hit.Stale != "", hit.Stale}); hit.Personal {
+			found[i].File = filepath.Join(p.vault.store.Root(), hit.File)
+		}
+	}
+	return found, err
+}
+
+// search asks the project's index, and the vault's if there is one.
+func (p *Project) search(q index.Query) ([]index.Hit, error) {
+	var personal *index.Index
+	if v, _ := p.openVault(false); v != nil { // doctor reports a vault that cannot be found
+		personal = v.index
+	}
+	return index.Search(q, p.index, personal)
+}

@@ -1,0 +1,130 @@
+// Package hook is the front that agent tools call. It fails open and in
+// silence: some tools take any other exit status, or a word on standard error,
+// as an order to block the agent.
+package hook
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"retoma/internal/agent"
+	"retoma/internal/continuity"
+	"retoma/internal/fault"
+	"retoma/internal/plain"
+)
+
+const (
+	maxPayload = 64 << 20
+	// patience is how long input may be silent before it is taken to be cut.
+	patience = 1500 * time.Millisecond
+)
+
+// Run handles one event. args are the tool and, if the payload does not name
+// it, the event. Whatever goes wrong is logged for doctor.
+func Run(args []string, env continuity.Env, in io.Reader, out io.Writer) {
+	args = append(args, "", "")
+	var err error
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+		defer func() { _ = recover() }() // logging can fail in the same way
+		if err != nil {
+			continuity.LogHookError(env, args[0], err)
+		}
+	}()
+
+	payload, err := readPayload(in)
+	if len(payload) == 0 {
+		return
+	}
+	event, encode, err := agent.Decode(args[0], args[1], payload)
+	if err != nil || event.Kind == agent.Ignored {
+		return
+	}
+	env.Dir = existing(cmp.Or(event.Dir, env.Dir))
+	reply, err := observe(env, event)
+	if answer := encode(reply); len(answer) > 0 {
+		signal.Ignore(syscall.SIGPIPE)
+		_, _ = out.Write(answer) // a tool that has stopped listening needs no answer
+	}
+}
+
+func observe(env continuity.Env, event agent.Event) (agent.Reply, error) {
+	p, err := continuity.Open(env)
+	if err != nil {
+		// Without its config Retoma cannot know the guards or the secrets, so it
+		// stands still. Someone has to hear of that.
+		var reply agent.Reply
+		if event.Kind == agent.Start {
+			reply.Context = "Retoma is off, and so are its guards: " + plain.Line(err.Error()+"; "+fault.Hint(err), 400)
+		}
+		return reply, err
+	}
+	defer p.Close()
+	return p.Observe(event)
+}
+
+// existing returns dir or its nearest parent that exists: a command may have
+// removed the folder in which it ran.
+func existing(dir string) string {
+	for {
+		if _, err := os.Stat(dir); err == nil || dir == filepath.Dir(dir) {
+			return dir
+		}
+		dir = filepath.Dir(dir)
+	}
+}
+
+// readPayload reads one JSON value. It waits neither for the input to close nor
+// for long on input that has stalled.
+func readPayload(in io.Reader) (json.RawMessage, error) {
+	type result struct {
+		payload json.RawMessage
+		err     error
+	}
+	done := make(chan result, 2)
+	stalled := time.AfterFunc(patience, func() { done <- result{err: errors.New("the payload never ended")} })
+	defer stalled.Stop()
+	go func() {
+		limited := &io.LimitedReader{R: heartbeat{in, stalled}, N: maxPayload}
+		r := bufio.NewReader(limited)
+		if start, _ := r.Peek(3); bytes.Equal(start, []byte("\ufeff")) { // as PowerShell sends
+			_, _ = r.Discard(3)
+		}
+		var res result
+		switch err := json.NewDecoder(r).Decode(&res.payload); {
+		case err != nil && limited.N == 0:
+			res.err = fmt.Errorf("the payload is larger than the limit of %d MiB", maxPayload>>20)
+		case err != nil && !errors.Is(err, io.EOF):
+			res.err = fmt.Errorf("the payload is not JSON: %w", err)
+		}
+		done <- res
+	}()
+	res := <-done
+	return res.payload, res.err
+}
+
+// heartbeat restarts a timer whenever input arrives.
+type heartbeat struct {
+	io.Reader
+	timer *time.Timer
+}
+
+func (h heartbeat) Read(p []byte) (int, error) {
+	n, err := h.Reader.Read(p)
+	if n > 0 {
+		h.timer.Reset(patience)
+	}
+	return n, err
+}

@@ -1,0 +1,87 @@
+package record
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// Direction is what carries over from one record to the next.
+type Direction struct {
+	Phase          string
+	PhaseSince     time.Time // the Time of the record that set it
+	Milestone      string
+	MilestoneSince time.Time
+	Questions      []string // decisions still open
+}
+
+// Turn is what one record says about the direction. Empty fields change nothing.
+type Turn struct {
+	At               time.Time
+	Phase, Milestone string
+	Asked, Settled   []string
+}
+
+// maxQuestions bounds what every later record must carry. Older ones stay in their records.
+const maxQuestions = 50
+
+// Advance returns the direction after a turn, what was settled, and those of
+// the turn's Settled that name no one question.
+func (d Direction) Advance(t Turn) (next Direction, settled, unmatched []string) {
+	set := func(value *string, since *time.Time, to string) {
+		if to = strings.TrimSpace(to); to != "" && None(to) {
+			*value, *since = "", time.Time{}
+		} else if to != "" && to != *value {
+			*value, *since = to, t.At
+		}
+	}
+	set(&d.Phase, &d.PhaseSince, t.Phase)
+	set(&d.Milestone, &d.MilestoneSince, t.Milestone)
+	d.Questions = slices.Clone(d.Questions)
+	for _, text := range t.Settled {
+		answer := ParseReasoned(text)
+		i := findQuestion(d.Questions, answer.What)
+		if i < 0 {
+			settled, unmatched = append(settled, text), append(unmatched, text)
+			continue
+		}
+		if !strings.Contains(fold(text), fold(d.Questions[i])) {
+			text = strings.TrimSpace(d.Questions[i] + " " + answer.Why)
+		}
+		settled, d.Questions = append(settled, text), slices.Delete(d.Questions, i, i+1)
+	}
+	for _, question := range t.Asked {
+		if !None(question) && !slices.ContainsFunc(d.Questions, func(open string) bool { return fold(open) == fold(question) }) {
+			d.Questions = append(d.Questions, question)
+		}
+	}
+	d.Questions = d.Questions[max(0, len(d.Questions)-maxQuestions):]
+	return d, settled, unmatched
+}
+
+// findQuestion returns the position of the question that text is, or of the
+// only one that it quotes or is part of, or -1.
+func findQuestion(questions []string, text string) int {
+	text = fold(text)
+	found, matches := -1, 0
+	for i, question := range questions {
+		if question = fold(question); question == text {
+			return i
+		} else if text != "" && (strings.Contains(question, text) || strings.Contains(text, question)) {
+			found, matches = i, matches+1
+		}
+	}
+	if matches != 1 {
+		return -1
+	}
+	return found
+}
+
+func fold(s string) string {
+	return strings.Trim(strings.Join(strings.Fields(strings.ToLower(s)), " "), "?.…")
+}
+
+// None reports whether a field's text only says that there is nothing to say.
+func None(text string) bool {
+	return slices.Contains([]string{"", "none", "nenhum", "nenhuma", "n/a", "-", "—"}, strings.ToLower(strings.Trim(text, "._*` \n")))
+}
