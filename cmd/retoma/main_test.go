@@ -52,7 +52,7 @@ func environ(home string) []string {
 //	repo [DIR]                     make DIR a Git repository on main, commit its files, and enter it
 //	commit [MESSAGE]               commit everything
 //	event SESSION KIND [ARG...]    send Claude Code's hook an event; see claudeEvent
-//	json PATH WANT                 compare part of the last standard output, such as runs.0.outcome or runs.#
+//	json PATH WANT                 compare part of the last standard output, such as runs.0.outcome or runs.len
 //	keep PATH VARIABLE             put part of the last standard output in a variable
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
@@ -94,14 +94,14 @@ func cmdEvent(ts *testscript.TestScript, _ bool, args []string) {
 //	start [SOURCE]    subagent    prompt TEXT    stop [MESSAGE]    restop    end
 //	before COMMAND    ran COMMAND STATUS [OUTPUT]    edit FILE    will-edit FILE    will-read FILE
 //
-// In OUTPUT, \n stands for a newline.
+// In OUTPUT, \n and \t stand for a newline and a tab.
 func claudeEvent(dir, session, kind string, args ...string) []byte {
 	args = append(args, "", "", "")
 	p := map[string]any{"session_id": session, "cwd": dir, "transcript_path": "/nowhere.jsonl"}
 	tool := func(event, name, key, value string) {
 		p["hook_event_name"], p["tool_name"], p["tool_input"] = event, name, map[string]string{key: value}
 	}
-	switch output := strings.ReplaceAll(args[2], `\n`, "\n"); kind {
+	switch output := strings.NewReplacer(`\n`, "\n", `\t`, "\t").Replace(args[2]); kind {
 	case "start":
 		p["hook_event_name"], p["source"] = "SessionStart", strings.Fields(args[0] + " startup")[0]
 	case "subagent":
@@ -151,7 +151,7 @@ func pluck(ts *testscript.TestScript, path string) string {
 		case map[string]any:
 			v = node[key]
 		case []any:
-			if i, err := strconv.Atoi(key); key == "#" {
+			if i, err := strconv.Atoi(key); key == "len" {
 				v = len(node)
 			} else if err == nil && i < len(node) {
 				v = node[i]
