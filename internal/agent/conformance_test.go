@@ -157,7 +157,7 @@ func FuzzDecode(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if out := encode(Reply{Context: event, Deny: event, Block: event}); out != nil && !json.Valid(out) || !filepath.IsAbs(e.Dir) {
+		if out := encode(Reply{Context: event, Deny: event, Block: event}); out != nil && !json.Valid(out) || e.Dir != "" && !filepath.IsAbs(e.Dir) {
 			t.Errorf("answer %s, folder %q", out, e.Dir)
 		}
 	})

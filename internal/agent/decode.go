@@ -27,8 +27,10 @@ func Decode(tool, event string, payload []byte) (Event, Encoder, error) {
 		return Event{}, nil, fault.New("a hook reads the tool's own JSON on standard input", "%s payload: %w", t.Name, err)
 	}
 	e.Relayed = e.Agent != t.Name
-	if e.Dir, err = filepath.Abs(e.Dir); err != nil {
-		return Event{}, nil, err
+	if e.Dir != "" { // else the hook's own folder stands in
+		if e.Dir, err = filepath.Abs(e.Dir); err != nil {
+			return Event{}, nil, err
+		}
 	}
 	if e.Kind == Prompt {
 		if e.Text = strings.TrimSpace(e.Text); strings.HasPrefix(e.Text, blockMark) {

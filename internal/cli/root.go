@@ -107,7 +107,7 @@ ran on, and starts the next session, in any agent tool, with a short brief.`,
 	group("The loop", a.resumeCommand(), a.finalizeCommand(), a.taskCommand(), a.runCommand())
 	group("Memory", a.rememberCommand(), a.recallCommand(), a.showCommand(), a.forgetCommand())
 	group("Looking around", a.statusCommand(), a.logCommand(), a.failuresCommand())
-	group("Setting up", a.mcpCommand(), a.hookCommand())
+	group("Setting up", a.initCommand(), a.doctorCommand(), a.uninstallCommand(), a.mcpCommand(), a.hookCommand())
 	return root
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"retoma/internal/agent"
 	"retoma/internal/config"
-	"retoma/internal/record"
 	"retoma/internal/store"
 	"retoma/internal/textblock"
 )
@@ -43,24 +42,6 @@ func (p *Plan) excluded() []string {
 	return nil
 }
 
-func statusFiles() []string { return []string{store.AgentStatus, store.ProjectStatus} }
-
-// derived reports whether a status file is missing or holds no person's text.
-func (p *Plan) derived(name string) bool {
-	text := p.text(name)
-	if !p.exists(name) {
-		return true
-	} else if name == store.AgentStatus {
-		return strings.TrimSpace(text) != "" && record.Generated(text)
-	}
-	rest, err := store.StoryBlock().Remove(text)
-	return err == nil && rest != text && onlyTitle(rest) && !p.kept(name)
-}
-
-func onlyTitle(text string) bool {
-	return strings.HasPrefix(text, "# ") && !strings.Contains(strings.TrimSpace(text), "\n")
-}
-
 // ignore plans .gitignore and .gitattributes.
 func (p *Plan) ignore(tools []agent.Tool, cfg config.Config) {
 	if p.repo == nil {
@@ -71,12 +52,10 @@ func (p *Plan) ignore(tools []agent.Tool, cfg config.Config) {
 	merged := []string{store.Dir + "/tasks/*.md", glob(path.Join(cfg.Memory, store.FactIndex))}
 	names := personalFiles(tools)
 	for _, name := range statusFiles() {
-		if p.tracked(name) {
+		if p.had(name) || p.tracked(name) {
 			merged = append(merged, "/"+name)
-		} else if p.derived(name) {
+		} else {
 			names = append(names, name)
-		} else if !slices.Contains(ignored, "/"+name) {
-			merged = append(merged, "/"+name) // the user's own, and likely to be committed
 		}
 	}
 	for _, name := range names {
@@ -94,7 +73,7 @@ func (p *Plan) ignore(tools []agent.Tool, cfg config.Config) {
 func (p *Plan) exclude() {
 	hidden := append(p.excluded(), "/"+store.Dir+"/")
 	for _, name := range statusFiles() {
-		if p.derived(name) {
+		if !p.had(name) {
 			hidden = append(hidden, "/"+name)
 		}
 	}

@@ -65,14 +65,11 @@ func Global(dir string, o Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	names := g.own.Agents
-	for _, name := range o.Agents {
-		t, err := agent.Lookup(name)
-		if err != nil {
-			return nil, err
-		}
-		names = append(names, t.Name)
+	names, err := known(o.Agents)
+	if err != nil {
+		return nil, err
 	}
+	names = append(names, g.own.Agents...)
 	if len(o.Agents) == 0 {
 		for _, t := range agent.Tools() {
 			if OnPath(t.Program, o.Getenv("PATH")) || g.exists(t.User(o.Getenv).Dir) {
@@ -122,7 +119,7 @@ func (g globalPlan) wireVault(names []string, l lang.Lang) error {
 	for _, t := range toolsNamed(names) {
 		if part := g.vaultPart(t, g.vault); part.Path == "" {
 			g.note("%s has no file of personal rules: paste %s into its settings.", t.Title, filepath.Join(g.vault.Dir, AgentsFile))
-		} else if !g.isVault(part.Path) {
+		} else if !g.isAgents(part.Path) {
 			g.add(t.Name, part, textblock.End)
 		}
 	}
@@ -130,13 +127,6 @@ func (g globalPlan) wireVault(names []string, l lang.Lang) error {
 	g.keepFolders()
 	g.writeLedger(g.ledger(), g.own)
 	return nil
-}
-
-// isVault reports whether a tool's file is a link to the vault's AGENTS.md.
-func (g globalPlan) isVault(name string) bool {
-	theirs, _ := g.open(name)
-	ours, err := g.open(AgentsFile)
-	return err == nil && theirs == ours
 }
 
 // vaultPart returns what leads a tool to the vault: a listed path, an import,

@@ -76,16 +76,9 @@ func openPlan(root string) (*Plan, error) {
 
 // choose returns the tools that this user asks for or has.
 func (p *Plan) choose(o Options) ([]string, error) {
-	var names []string
-	for _, name := range o.Agents {
-		t, err := agent.Lookup(name)
-		if err != nil {
-			return nil, err
-		}
-		names = append(names, t.Name)
-	}
-	if len(names) > 0 {
-		return inOrder(names), nil
+	names, err := known(o.Agents)
+	if err != nil || len(names) > 0 {
+		return names, err
 	}
 	// Once there is wiring, its own files would pass for signs.
 	first := len(p.wired()) == 0
@@ -112,6 +105,19 @@ func (p *Plan) wired() []string {
 		}
 	}
 	return inOrder(p.shared.Agents, p.own.Agents, hooked)
+}
+
+// known returns the tools that a user has named.
+func known(given []string) ([]string, error) {
+	var names []string
+	for _, name := range given {
+		t, err := agent.Lookup(name)
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, t.Name)
+	}
+	return inOrder(names), nil
 }
 
 // inOrder returns the known tools among lists, once each, in the table's order.
@@ -155,9 +161,7 @@ func (p *Plan) wire(names []string, o Options) error {
 	if index := path.Join(cfg.Memory, store.FactIndex); !p.exists(index) && !strings.HasPrefix(index, store.Dir+"/") {
 		p.markMade(index)
 	}
-	if text := p.text(store.ProjectStatus); p.exists(store.ProjectStatus) && (text == "" || onlyTitle(text)) {
-		p.keepEmpty(store.ProjectStatus, "", text)
-	}
+	p.noteStatus()
 	if p.local {
 		p.exclude()
 	} else {

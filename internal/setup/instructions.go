@@ -33,23 +33,31 @@ func LoopBlock() textblock.Block { return textblock.Markdown("loop") }
 // ImportBlock marks the line that imports AGENTS.md.
 func ImportBlock() textblock.Block { return textblock.Markdown("import") }
 
-func limitBlock() textblock.Block { return textblock.Comment("limit") }
+func limitPart() agent.File {
+	return agent.File{Path: agent.CodexConfig, What: "room for the rules", Block: textblock.Comment("limit")}
+}
 
 // instruct plans GUARDRAILS.md and the block of AGENTS.md, and returns its body.
 func (p *Plan) instruct(cfg config.Config) string {
 	p.startRules(starterRules, cfg.Language)
-	old, _, _ := LoopBlock().Get(p.text(AgentsFile)) // adding the block reports a stray marker
 	also := ""
 	for _, t := range agent.Tools() {
 		// A new AGENTS.md takes the fallback away from its tool.
 		if name := t.Wiring().Fallback; name != "" && len(OwnLines(p.text(name))) > 0 &&
-			(!p.exists(AgentsFile) || strings.Contains(old, "`"+name+"`")) {
+			(!p.exists(AgentsFile) || Follows(p.text(AgentsFile), name)) {
 			also = name
 		}
 	}
 	body := loopText(cfg, p.text(RulesFile), also)
 	p.addRules("", agent.File{Path: AgentsFile}, body)
 	return body
+}
+
+// Follows reports whether the block in the text of AGENTS.md sends agents to another file too.
+func Follows(text, name string) bool {
+	body, _, _ := LoopBlock().Get(text) // editing the block reports a stray marker
+	loop, _, _ := strings.Cut(body, "\n\n")
+	return strings.Contains(loop, "`"+name+"`")
 }
 
 // startRules plans a starter GUARDRAILS.md, unless the user has written one.
@@ -126,7 +134,7 @@ func (p *Plan) reach(t agent.Tool, body string, symlink bool) {
 	switch {
 	case !p.local || reached:
 		if w.LocalRules.Path != "" && w.LocalRules.Path != w.Pointer && reached {
-			p.remove(agent.File{Path: w.LocalRules.Path, What: WhatRules, Seed: w.LocalRules.Seed, Block: LoopBlock()})
+			p.removeRules(w.LocalRules)
 		}
 	case w.LocalRules.Path == "" || !p.addRules(t.Name, w.LocalRules, body):
 		p.note("%s gets no rules with --local, because it reads them only from a tracked file.", t.Title)
@@ -137,13 +145,13 @@ func (p *Plan) reach(t agent.Tool, body string, symlink bool) {
 func (p *Plan) hiders(w agent.Wiring) []string {
 	found := slices.DeleteFunc(slices.Clone(w.HiddenBy), func(name string) bool { return !p.exists(name) })
 	if w.Pointer != "" && len(w.HiddenBy) > 0 {
-		found = append(found, Above(p.root, w.Pointer)...)
+		found = append(found, above(p.root, w.Pointer)...)
 	}
 	return found
 }
 
-// Above returns the files called name in the folders above root.
-func Above(root, name string) []string {
+// above returns the files called name in the folders above root.
+func above(root, name string) []string {
 	var found []string
 	for dir := root; dir != filepath.Dir(dir); {
 		dir = filepath.Dir(dir)
@@ -180,7 +188,7 @@ func (p *Plan) point(t agent.Tool, needed, symlink bool) bool {
 	w := t.Wiring()
 	text := p.text(w.Pointer)
 	rest, _ := ImportBlock().Remove(text)
-	others := func() bool { return len(p.Nested(AgentsFile))+len(Above(p.root, AgentsFile)) > 0 }
+	others := func() bool { return len(p.Nested(AgentsFile))+len(above(p.root, AgentsFile)) > 0 }
 	link := symlink && rest == "" && (text != "" || !p.exists(w.Pointer)) && !p.kept(w.Pointer) && !p.frozen(w.Pointer)
 	switch {
 	case p.leadsToAgents(w) && (!link || !strings.Contains(text, ImportBlock().Begin)):
@@ -201,17 +209,20 @@ func (p *Plan) point(t agent.Tool, needed, symlink bool) bool {
 
 // leadsToAgents reports whether a tool's own files already link to, import or list AGENTS.md.
 func (p *Plan) leadsToAgents(w agent.Wiring) bool {
-	agents, err := p.open(AgentsFile)
-	is := func(name string) bool {
-		f, _ := p.open(path.Clean(name))
-		return err == nil && f == agents
-	}
 	for _, name := range append([]string{w.Pointer}, w.HiddenBy...) {
-		if is(name) || slices.ContainsFunc(Imports(p.text(name)), func(target string) bool { return is(path.Join(path.Dir(name), target)) }) {
+		imported := func(target string) bool { return p.isAgents(path.Join(path.Dir(name), target)) }
+		if p.isAgents(name) || slices.ContainsFunc(Imports(p.text(name)), imported) {
 			return true
 		}
 	}
 	return slices.ContainsFunc(w.Lists, func(l agent.List) bool { return slices.Contains(Listed(p.text(l.File), l.Key), AgentsFile) })
+}
+
+// isAgents reports whether name leads to AGENTS.md.
+func (p *Plan) isAgents(name string) bool {
+	theirs, _ := p.open(name)
+	ours, err := p.open(AgentsFile)
+	return err == nil && theirs == ours
 }
 
 // makeRoom raises a tool's limit by the size of the block, where the block
@@ -227,8 +238,8 @@ func (p *Plan) makeRoom(t agent.Tool, limit int) {
 		}
 		deepest = max(deepest, size)
 	}
-	settings, _ := limitBlock().Remove(p.text(agent.CodexConfig))
-	part := agent.File{Path: agent.CodexConfig, What: "room for the rules", Block: limitBlock()}
+	part := limitPart()
+	settings, _ := part.Block.Remove(p.text(part.Path))
 	if table, _ := parseTOML(settings); table[agent.CodexLimitKey] != nil || len(text)+deepest <= limit {
 		p.remove(part)
 		return

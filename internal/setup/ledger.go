@@ -23,6 +23,7 @@ type ledger struct {
 	// Empty holds the files and JSON containers that were there, with nothing
 	// in them, before Retoma's entries. Other empty ones go with the entries.
 	Empty   map[string]string `json:"empty,omitempty"`
+	Had     []string          `json:"had,omitempty"`     // status files that a person had written
 	Made    []string          `json:"made,omitempty"`    // files of Retoma's that bear no mark
 	Folders []string          `json:"folders,omitempty"` // were there and empty; absolute
 }
@@ -69,6 +70,10 @@ func (p *Plan) wasEmpty(name, key string) (text string, ok bool) {
 func (p *Plan) kept(name string) bool {
 	_, ok := p.wasEmpty(name, "")
 	return ok
+}
+
+func (p *Plan) had(name string) bool {
+	return slices.Contains(p.shared.Had, name) || slices.Contains(p.own.Had, name)
 }
 
 func (p *Plan) markMade(name string) {

@@ -8,7 +8,6 @@ import (
 	"retoma/internal/agent"
 	"retoma/internal/config"
 	"retoma/internal/lang"
-	"retoma/internal/record"
 	"retoma/internal/store"
 	"retoma/internal/textblock"
 )
@@ -23,28 +22,10 @@ func Uninstall(root string, purge bool) (*Plan, error) {
 	hidden := p.excluded()
 	p.local, p.Agents = hidden != nil, p.wired()
 
-	rules := []agent.File{{Path: AgentsFile}}
 	for _, t := range agent.Tools() {
-		w := t.Wiring()
-		for _, part := range w.Files {
-			p.remove(part)
-		}
-		if w.Pointer != "" {
-			p.unpoint(w.Pointer)
-		}
-		if w.LocalRules.Path != "" {
-			rules = append(rules, w.LocalRules)
-		}
-		for _, name := range w.HiddenBy {
-			rules = append(rules, agent.File{Path: name})
-		}
+		p.unwire(t, nil)
 	}
-	for _, part := range rules {
-		part.What, part.Block = WhatRules, LoopBlock()
-		p.rescue(part.Path)
-		p.remove(part)
-	}
-	p.remove(agent.File{Path: agent.CodexConfig, What: "room for the rules", Block: limitBlock()})
+	p.removeRules(agent.File{Path: AgentsFile})
 	p.remove(ignorePart())
 	p.remove(attributesPart())
 	p.dropStarter(starterRules)
@@ -61,6 +42,63 @@ func Uninstall(root string, purge bool) (*Plan, error) {
 		p.unexclude(hidden)
 	}
 	return p, nil
+}
+
+// Unwire plans the removal of some tools' wiring, and leaves the rest.
+func Unwire(root string, names []string) (*Plan, error) {
+	p, err := openPlan(root)
+	if err != nil {
+		return nil, err
+	}
+	if p.Agents, err = known(names); err != nil {
+		return nil, err
+	}
+	p.local = p.excluded() != nil
+	going := func(name string) bool { return slices.Contains(p.Agents, name) }
+	var shared []string
+	for _, t := range toolsNamed(slices.DeleteFunc(p.wired(), going)) {
+		w := t.Wiring()
+		for _, part := range append(w.Files, w.LocalRules) {
+			shared = append(shared, part.Path)
+		}
+	}
+	for _, t := range toolsNamed(p.Agents) {
+		p.unwire(t, shared)
+	}
+	p.shared.Agents, p.own.Agents = slices.DeleteFunc(p.shared.Agents, going), slices.DeleteFunc(p.own.Agents, going)
+	p.writeLedger(sharedLedger, p.shared)
+	p.writeLedger(ownLedger, p.own)
+	return p, nil
+}
+
+// unwire removes a tool's parts, except from the files that other tools still need.
+func (p *Plan) unwire(t agent.Tool, needed []string) {
+	w := t.Wiring()
+	for _, part := range w.Files {
+		if !slices.Contains(needed, part.Path) {
+			p.remove(part)
+		}
+	}
+	if w.Pointer != "" {
+		p.unpoint(w.Pointer)
+	}
+	if w.Limit > 0 {
+		p.remove(limitPart())
+	}
+	if w.LocalRules.Path != "" && !slices.Contains(needed, w.LocalRules.Path) && !p.isAgents(w.LocalRules.Path) {
+		p.removeRules(w.LocalRules)
+	}
+	for _, name := range w.HiddenBy {
+		if !p.isAgents(name) {
+			p.removeRules(agent.File{Path: name})
+		}
+	}
+}
+
+func (p *Plan) removeRules(part agent.File) {
+	part.What, part.Block = WhatRules, LoopBlock()
+	p.rescue(part.Path)
+	p.remove(part)
 }
 
 func (p *Plan) delete(name string) {
@@ -84,25 +122,6 @@ func (p *Plan) dropStarter(starter func(lang.Lang) string) {
 		p.delete(RulesFile)
 	} else if p.exists(RulesFile) {
 		p.note("%s stays, because it has your own text.", RulesFile)
-	}
-}
-
-// dropStatus removes what was derived, and keeps what a person wrote.
-func (p *Plan) dropStatus() {
-	if text := p.text(store.AgentStatus); strings.TrimSpace(text) != "" && record.Generated(text) && !p.tracked(store.AgentStatus) {
-		p.delete(store.AgentStatus)
-	}
-	p.dropSection(store.ProjectStatus, store.StoryBlock(), !p.tracked(store.ProjectStatus) && !p.kept(store.ProjectStatus))
-}
-
-// dropSection removes a derived block. With ours, a file that is left with
-// only its title goes too.
-func (p *Plan) dropSection(name string, b textblock.Block, ours bool) {
-	text := p.text(name)
-	if rest, _ := b.Remove(text); rest != text && ours && onlyTitle(rest) {
-		p.delete(name)
-	} else {
-		p.remove(agent.File{Path: name, What: "derived text", Block: b})
 	}
 }
 
