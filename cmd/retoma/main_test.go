@@ -29,12 +29,20 @@ func buildAndRun(m *testing.M) int {
 		return 1
 	}
 	defer os.RemoveAll(dir)
-	if out, err := exec.Command("go", "build", "-o", dir, ".").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-race="+strconv.FormatBool(race), "-o", dir, ".").CombinedOutput(); err != nil {
 		fmt.Fprintf(os.Stderr, "%v\n%s", err, out)
 		return 1
 	}
 	bin = dir
-	return m.Run()
+	status := m.Run()
+	// A hook exits 0 and a killed process has no status, so races are reported in files.
+	reports, _ := filepath.Glob(filepath.Join(bin, "race.*"))
+	for _, name := range reports {
+		report, _ := os.ReadFile(name)
+		fmt.Fprintf(os.Stderr, "FAIL: a data race in the binary under test\n%s", report)
+		status = 1
+	}
+	return status
 }
 
 // environ is an environment with nothing of the user's in it, and no agent tool on its PATH.
@@ -42,7 +50,7 @@ func environ(home string) []string {
 	git, _ := exec.LookPath("git")
 	return []string{
 		"PATH=" + strings.Join([]string{bin, filepath.Dir(git), "/usr/bin", "/bin"}, string(os.PathListSeparator)),
-		"HOME=" + home, "GIT_CONFIG_NOSYSTEM=1", "TZ=UTC",
+		"HOME=" + home, "GIT_CONFIG_NOSYSTEM=1", "TZ=UTC", "GORACE=atexit_sleep_ms=0 log_path=" + filepath.Join(bin, "race"),
 		"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com",
 	}
 }
