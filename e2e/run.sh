@@ -1,0 +1,48 @@
+#!/bin/sh
+# Runs the end-to-end tests: the real agent tools against a stand-in model, in a
+# network namespace that has only loopback. Needs Linux, Go, Node, npm, unshare and ip.
+#
+# Arguments go to the test binary, as in: e2e/run.sh -test.run Relay
+# AGENT_CLIENTS names the folder for the tools (1.4 GB).
+set -eu
+cd "$(dirname "$0")"
+PATH=$PATH:/usr/sbin:/sbin
+
+for program in go git node npm unshare ip; do
+	command -v "$program" >/dev/null || { echo "e2e: $program is not on PATH" >&2; exit 1; }
+done
+
+clients=${AGENT_CLIENTS:-${XDG_CACHE_HOME:-$HOME/.cache}/retoma/agent-clients}
+mkdir -p "$clients"
+clients=$(cd "$clients" && pwd)
+
+# npm writes its hidden lock file last, so an interrupted install does not count.
+installed() {
+	[ -f "$clients/node_modules/.package-lock.json" ] && node -e '
+		const pins = Object.entries(require("./package.json").dependencies)
+		process.exit(+pins.some(([name, pin]) => require(`${process.argv[1]}/node_modules/${name}/package.json`).version !== pin))
+	' "$clients" 2>/dev/null
+}
+if ! installed; then
+	cp package.json "$clients/package.json"
+	npm install --prefix "$clients" --no-package-lock --no-audit --no-fund
+fi
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+trap 'exit 130' INT TERM
+CGO_ENABLED=0 go build -o "$work/bin/retoma" ../cmd/retoma
+go test -c -tags e2e -o "$work/e2e.test" .
+
+# The tests build their own PATH, on which no other copy of a tool or of Retoma may hide.
+mkdir "$work/tools" "$work/tmp"
+ln -s "$(node -p process.execPath)" "$(command -v git)" "$work/tools"
+for tool in claude codex copilot gemini opencode; do
+	ln -s "$clients/node_modules/.bin/$tool" "$work/tools"
+done
+
+isolate=--net
+[ "$(id -u)" -eq 0 ] || isolate="--net --map-root-user"
+unshare $isolate sh -c 'ip link set lo up && exec env -i "$@"' sh \
+	TMPDIR="$work/tmp" E2E_TOOLS="$work/tools" E2E_RETOMA="$work/bin" \
+	"$work/e2e.test" -test.v -test.timeout 40m -test.parallel 2 "$@"
