@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -98,15 +99,19 @@ func TestBriefReturnsAfterCompaction(t *testing.T) {
 		w.leaveRecord()
 		// The old brief cannot hold this, so only a new one can bring it past the summary.
 		const later = "document the sum"
-		work := []standin.Step{standin.Shell("seq 2000"), standin.Shell("sh -c \"$(cat later)\"").Full()}
-		w.write("later", "retoma finalize --summary 'Read the sum' --next '"+later+"' >/dev/null")
-		// Copilot compacts in the background, and is done a request or two later.
-		more := []standin.Step{standin.Shell("sleep 2"), standin.Shell("true"), standin.Shell("true")}
-
-		s := standin.Session{Agent: agent, Script: append(work, more...)}
-		if agent == "gemini" { // it compacts only a conversation with more than one prompt
-			w.play(agent, work[0], work[1], standin.Say("Paused.").Full())
-			s.Continue, s.Script = true, append([]standin.Step{standin.Shell("seq 2000").Full()}, more...)
+		w.write("later.sh", "retoma finalize --summary 'Read the sum' --next '"+later+"' >/dev/null")
+		s := standin.Session{Agent: agent, Script: []standin.Step{
+			standin.Shell("seq 2000"),
+			standin.Shell("sh later.sh").Full(),
+			standin.Shell("true"),
+		}}
+		switch agent {
+		case "gemini": // it compacts only what came before the latest prompt
+			w.play(agent, standin.Shell("seq 4000"))
+			s.Continue = true
+		case "copilot": // it compacts in the background, and logs that a moment later
+			w.write("wait.sh", "for i in $(seq 20); do grep -qs session.compaction_complete ~/.copilot/session-state/*/events.jsonl || sleep 0.1; done")
+			s.Script = append(s.Script, slices.Repeat([]standin.Step{standin.Shell("sh wait.sh")}, 8)...)
 		}
 		last := w.run(s).last()
 		last.has(standin.Summary)
