@@ -2,22 +2,23 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
+	"unicode"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"github.com/pelletier/go-toml/v2"
 
 	"retoma/internal/disk"
 	"retoma/internal/fault"
 	"retoma/internal/guard"
 	"retoma/internal/lang"
-	"retoma/internal/plain"
+	"retoma/internal/record"
 )
 
 const (
@@ -28,7 +29,8 @@ const (
 	// DefaultMemory is the folder of facts unless the config names another.
 	DefaultMemory = ".retoma/memory"
 
-	maxSize = 1 << 20
+	maxSize     = 1 << 20
+	maxPatterns = 16 << 10 // a hook may have to compile them all
 )
 
 // Config is a repository's settings.
@@ -58,19 +60,25 @@ func Load(root string) (Config, error) {
 	if err != nil {
 		return Default(), err
 	}
-	return Parse(data)
+	c, err := Parse(data)
+	c.Memory = disk.At(root).Spelling(c.Memory)
+	return c, err
 }
 
 // Parse reads a config file's content.
 func Parse(data []byte) (Config, error) {
-	text := plain.Decode(data)
-	if line := plain.ConflictLine(text); line > 0 {
-		return Default(), fault.New("finish the merge in that file", "%s:%d: Git conflict marker", Path, line)
+	text, err := disk.Text(Path, data)
+	if err != nil {
+		return Default(), err
 	}
 	c := Default()
-	err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&c)
-	if c.Format > Format {
-		return Default(), fault.New("upgrade Retoma", "%s has format %d, and this version reads up to %d", Path, c.Format, Format)
+	err = toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&c)
+	stated := struct{ Format int }{c.Format}
+	if err != nil { // a later format may give a key another type
+		_ = toml.Unmarshal([]byte(text), &stated)
+	}
+	if stated.Format > Format {
+		return Default(), fault.New("upgrade Retoma", "%s has format %d, and this version reads up to %d", Path, stated.Format, Format)
 	}
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		for _, e := range unknown.Errors {
@@ -87,38 +95,75 @@ func Parse(data []byte) (Config, error) {
 		}
 		return Default(), fault.New("correct that line", "%s: %s", where, strings.TrimPrefix(err.Error(), "toml: "))
 	}
-	if err := c.settle(); err != nil {
-		return Default(), err
+	if key, err := c.settle(); err != nil {
+		return Default(), fault.New(fault.Hint(err), "%s:%d: %s: %w", Path, lineOf(text, key), key, err)
 	}
 	return c, nil
 }
 
-// settle puts values in their one spelling and refuses those that cannot work.
-func (c *Config) settle() error {
-	language, err := ParseLanguage(string(c.Language))
-	if err != nil {
-		return fault.New(fault.Hint(err), "%s: %w", Path, err)
-	}
-	c.Language = language
+// lineOf returns the number of the first line that sets key, or 1.
+func lineOf(text, key string) int {
+	return 1 + max(0, slices.IndexFunc(strings.Split(text, "\n"), func(line string) bool {
+		name, _, _ := strings.Cut(line, "=")
+		return strings.EqualFold(strings.Trim(name, " \t\"'"), key)
+	}))
+}
 
-	c.Memory = path.Clean(strings.ReplaceAll(c.Memory, `\`, "/"))
-	inGit := slices.Contains(strings.Split(strings.ToLower(c.Memory), "/"), ".git")
-	if !filepath.IsLocal(c.Memory) || c.Memory == "." || inGit {
-		return fault.New("name a folder inside the repository, such as "+DefaultMemory, "%s: memory = %q is not allowed", Path, c.Memory)
+// settle puts values in their one spelling, and refuses the first key that cannot work.
+func (c *Config) settle() (key string, err error) {
+	if c.Language, err = ParseLanguage(cmp.Or(string(c.Language), string(lang.English))); err != nil {
+		return "language", err
 	}
-	for _, pattern := range c.SecretPatterns {
-		if _, err := regexp.Compile(pattern); err != nil {
-			return fault.New("write it in Go's regexp syntax", "%s: secret_patterns: %w", Path, err)
+	c.Memory = path.Clean(strings.ReplaceAll(cmp.Or(strings.TrimSpace(c.Memory), DefaultMemory), `\`, "/"))
+	if !allowedMemory(c.Memory) {
+		return "memory", fault.New("name a folder inside the repository, such as "+DefaultMemory, "%q is not allowed", c.Memory)
+	}
+	if len(strings.Join(c.SecretPatterns, " ")) > maxPatterns {
+		return "secret_patterns", fault.New("shorten them", "they are longer than the limit of %d KiB", maxPatterns>>10)
+	}
+	for i, pattern := range c.SecretPatterns {
+		// The message leaves the pattern out, since it may be the secret itself.
+		if _, err := syntax.Parse(pattern, syntax.Perl); err != nil {
+			return "secret_patterns", fault.New("write it in Go's regexp syntax", "pattern %d is not a regular expression", i+1)
 		}
 	}
 	for _, g := range c.Guards {
-		for _, glob := range slices.Concat(g.Edits, g.Reads) {
-			if !doublestar.ValidatePattern(glob) {
-				return fault.New("close its brackets and braces", "%s: %q is not a valid glob", Path, glob)
-			}
+		if err := settleGlobs(g.Edits); err != nil {
+			return "edits", err
+		}
+		if err := settleGlobs(g.Reads); err != nil {
+			return "reads", err
+		}
+	}
+	return "", nil
+}
+
+func settleGlobs(globs []string) error {
+	for i, glob := range globs {
+		if globs[i] = record.Slashed(glob); !record.ValidGlob(globs[i]) {
+			return fault.New("close its brackets and braces, and split one that has many", "%q is not a valid glob", glob)
 		}
 	}
 	return nil
+}
+
+// allowedMemory reports whether facts may be kept in a folder. Git's own is
+// refused under each name that some file system gives it.
+func allowedMemory(folder string) bool {
+	plainName := strings.ToLower(strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return r
+	}, folder))
+	inGit := slices.ContainsFunc(strings.Split(plainName, "/"), func(name string) bool {
+		return strings.TrimRight(name, ". ") == ".git" || name == "git~1"
+	})
+	taken := slices.ContainsFunc([]string{"local", "records", "tasks"}, func(own string) bool {
+		return strings.HasPrefix(plainName+"/", ".retoma/"+own+"/")
+	})
+	odd := strings.ContainsFunc(folder, func(r rune) bool { return r == ':' || unicode.IsControl(r) })
+	return filepath.IsLocal(folder) && folder != "." && plainName != ".retoma" && !inGit && !taken && !odd
 }
 
 // ParseLanguage reads a language tag such as "en" or "pt-BR".

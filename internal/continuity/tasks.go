@@ -119,7 +119,7 @@ func (p *Project) globs(patterns []string) ([]string, error) {
 			pattern = filepath.Join(p.Root, pattern)
 		}
 		glob, inside := p.relative(pattern)
-		if !inside || !doublestar.ValidatePattern(glob) {
+		if !inside || !record.ValidGlob(glob) {
 			return nil, fault.Usage("use a pattern such as src/**/*.go", "%q is not a glob inside the repository", plain.Line(p.mask(typed), 80))
 		}
 		globs = append(globs, glob)

@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/lexer"
+	"github.com/goccy/go-yaml/token"
 
 	"retoma/internal/plain"
 )
@@ -123,9 +125,13 @@ func (d Document) Section(key string) Document {
 	if inline, ok := strings.CutPrefix(e.head, "{"); ok {
 		return Document{entries: split(strings.Join(splitList(strings.TrimSuffix(inline, "}")), "\n"), e.line, "")}
 	}
-	lines := strings.TrimLeft(e.rest, "\n")
-	indent := lines[:len(lines)-len(strings.TrimLeft(lines, " \t"))]
-	return Document{entries: split(e.rest, e.line+1, indent)}
+	return Document{entries: split(e.rest, e.line+1, indentOf(strings.TrimLeft(e.rest, "\n")))}
+}
+
+// Line returns the number of the line on which key stands, or 1.
+func (d Document) Line(key string) int {
+	e, _ := d.find(key)
+	return max(e.line, 1)
 }
 
 func (d Document) find(key string) (entry, bool) {
@@ -179,6 +185,9 @@ func (e entry) text() string {
 	if strings.TrimSpace(e.rest) == "" && strings.HasPrefix(e.head, `"`) && json.Unmarshal([]byte(e.head), &s) == nil {
 		return s
 	}
+	if style, _, _ := strings.Cut(e.head, " #"); style != "" && strings.ContainsRune("|>", rune(style[0])) && strings.Trim(style[1:], "+-123456789 ") == "" {
+		return block(e.rest, style[0] == '>')
+	}
 	var lines []string
 	for line := range strings.Lines(e.rest) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
@@ -186,13 +195,45 @@ func (e entry) text() string {
 		}
 	}
 	typed := strings.TrimSpace(e.head + " " + strings.Join(lines, " "))
-	last := len(typed) - 1
-	block := e.head != "" && strings.ContainsRune("|>", rune(e.head[0])) && strings.Trim(e.head[1:], "+-123456789") == ""
-	quoted := last > 0 && strings.ContainsRune(`"'`, rune(typed[0])) && typed[last] == typed[0]
-	if (block || quoted) && e.decodeYAML(&s) == nil {
-		return strings.TrimSpace(s)
+	if n := quotedLen(typed); n > 0 && (n == len(typed) || strings.HasPrefix(strings.TrimSpace(typed[n:]), "# ")) {
+		if (entry{head: typed[:n]}).decodeYAML(&s) == nil {
+			return strings.TrimSpace(s)
+		}
+		return typed[1 : n-1] // such as a Windows path, whose backslashes are no escapes
 	}
 	return typed
+}
+
+// block reads the lines of a literal or a folded scalar.
+func block(text string, folded bool) string {
+	text = strings.Trim(text, "\n")
+	text = strings.ReplaceAll("\n"+text, "\n"+indentOf(text), "\n")
+	if folded {
+		paragraphs := strings.Split(text, "\n\n")
+		for i, p := range paragraphs {
+			paragraphs[i] = strings.Join(strings.Fields(p), " ")
+		}
+		text = strings.Join(paragraphs, "\n")
+	}
+	return strings.TrimSpace(text)
+}
+
+func indentOf(text string) string { return text[:len(text)-len(strings.TrimLeft(text, " \t"))] }
+
+// quotedLen measures the quoted string that starts s, or returns 0.
+func quotedLen(s string) int {
+	if s == "" || s[0] != '"' && s[0] != '\'' {
+		return 0
+	}
+	for i := 1; i < len(s); i++ {
+		switch {
+		case s[0] == '"' && s[i] == '\\', s[0] == '\'' && strings.HasPrefix(s[i:], "''"):
+			i++
+		case s[i] == s[0]:
+			return i + 1
+		}
+	}
+	return 0
 }
 
 // list reads a JSON array, a flow or block list whose items need no quotes
@@ -265,26 +306,40 @@ func (e entry) decode(v any) error {
 	return err
 }
 
-// Brackets and aliases are bounded because the YAML library's time and memory
-// grow much faster than their number.
-const maxNesting = 500
-
 func (e entry) decodeYAML(v any) (err error) {
-	source := "value: " + e.head + "\n" + e.rest
-	if _, text := v.(*string); !text && (len(source) > 64<<10 || strings.Contains(source, " &") && strings.Contains(source, "*") ||
-		strings.Count(source, "[")+strings.Count(source, "{")+strings.Count(source, "- -") > maxNesting) {
-		return errors.New("too intricate for YAML: write it as JSON")
-	}
 	defer func() {
 		// The library panics on some malformed input, and a file is input.
 		if recover() != nil {
 			err = errors.New("not valid YAML")
 		}
 	}()
+	source := "value: " + e.head + "\n" + e.rest
+	if intricate(source) {
+		return errors.New("too intricate for YAML: write it as JSON")
+	}
 	data, err := yaml.YAMLToJSON([]byte(source))
 	if err != nil {
 		return errors.New("not valid YAML")
 	}
 	var doc struct{ Value json.RawMessage }
 	return cmp.Or(json.Unmarshal(data, &doc), json.Unmarshal(doc.Value, v))
+}
+
+// intricate reports whether source has aliases or much nesting, on which the
+// YAML library's time and memory grow much faster than the input.
+func intricate(source string) bool {
+	const maxSize, maxOpeners = 64 << 10, 500
+	if len(source) > maxSize {
+		return true
+	}
+	openers := 0
+	for _, t := range lexer.Tokenize(source) {
+		switch t.Type {
+		case token.AliasType:
+			return true
+		case token.SequenceStartType, token.MappingStartType, token.SequenceEntryType, token.MappingKeyType, token.TagType, token.AnchorType:
+			openers++
+		}
+	}
+	return openers > maxOpeners
 }

@@ -3,6 +3,8 @@
 package plain
 
 import (
+	"bytes"
+	"cmp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -18,7 +20,23 @@ import (
 func Decode(data []byte) string {
 	// The decoder replaces bad bytes, so it has no error to give.
 	text, _, _ := transform.Bytes(xunicode.BOMOverride(xunicode.UTF8.NewDecoder()), data)
-	return strings.ReplaceAll(string(text), "\r\n", "\n")
+	return strings.ReplaceAll(strings.ReplaceAll(string(text), "\r\n", "\n"), "\r", "\n")
+}
+
+// Undecodable returns the number of the first line that [Decode] would damage,
+// as it does the accents of a Windows code page, or 0.
+func Undecodable(data []byte) int {
+	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
+		return 0
+	}
+	n := 0
+	for line := range bytes.Lines(data) {
+		// A NUL is UTF-16 without its mark.
+		if n++; !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			return n
+		}
+	}
+	return 0
 }
 
 // Clean drops terminal escapes and the characters that could hide or reorder
@@ -107,24 +125,31 @@ func ConflictLine(text string) int {
 	if !strings.Contains(text, "<<<<<<<") {
 		return 0
 	}
-	n, start, fenced := 0, 0, false
+	n, start, fenced, quoted := 0, 0, false, 0
 	for line := range strings.Lines(text) {
 		n++
 		switch {
 		case start > 0 && strings.HasPrefix(line, ">>>>>>>"):
-			return start
+			if !fenced {
+				return start
+			}
+			quoted, start = cmp.Or(quoted, start), 0
+		case start > 0:
 		case strings.HasPrefix(line, "```"):
-			fenced = !fenced
-		case start == 0 && !fenced && strings.HasPrefix(line, "<<<<<<<"):
+			fenced, quoted = !fenced, 0
+		case strings.HasPrefix(line, "<<<<<<<"):
 			start = n
 		}
 	}
-	return 0
+	return quoted // a fence that never closes quotes nothing
 }
 
 // Composed returns s in Unicode's composed form, in which an accented name is
 // the same whichever system or keyboard made it.
 func Composed(s string) string { return norm.NFC.String(s) }
+
+// Decomposed returns s with its accents apart from their letters, as macOS may name a file.
+func Decomposed(s string) string { return norm.NFD.String(s) }
 
 // List joins the first few items with commas, and counts the rest.
 func List(items []string, few int) string {

@@ -8,6 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"retoma/internal/evidence"
+	"retoma/internal/frontmatter"
 	"retoma/internal/lang"
 	"retoma/internal/plain"
 )
@@ -29,6 +30,38 @@ const (
 	PartlyFollowed Adherence = "partial"
 	Departed       Adherence = "departed"
 )
+
+// ValidGlob reports whether glob is well formed and quick to match: each pair
+// of braces and each ** multiplies the ways that have to be tried.
+func ValidGlob(glob string) bool { return doublestar.ValidatePattern(glob) && !costly(glob) }
+
+func costly(glob string) bool {
+	const maxLength, maxWays, maxDeep = 1024, 256, 4
+	ways := 1
+	for rest, found := glob, true; found && ways <= maxWays; {
+		if _, rest, found = strings.Cut(rest, "{"); found {
+			group, _, _ := strings.Cut(rest, "}")
+			ways *= strings.Count(group, ",") + 1
+		}
+	}
+	return len(glob) > maxLength || ways > maxWays || strings.Count(glob, "**") > maxDeep
+}
+
+// Slashed returns a glob that was typed with Windows' separators as Git names paths.
+func Slashed(glob string) string {
+	if strings.Contains(glob, "/") {
+		return glob // here a backslash is an escape
+	}
+	return strings.ReplaceAll(glob, `\`, "/")
+}
+
+// checkGlobs refuses an item with a glob that could keep a hook busy for ever.
+func checkGlobs(doc frontmatter.Document, key string, globs []string) error {
+	if slices.ContainsFunc(globs, costly) {
+		return &frontmatter.Error{Line: doc.Line(key), Cause: key + ": a glob is too long or has too many alternatives"}
+	}
+	return nil
+}
 
 // Matches reports whether one of the globs names file or a folder above it.
 // A glob with a wildcard and no slash, such as *.go, matches at any depth.

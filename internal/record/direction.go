@@ -40,7 +40,10 @@ func (d Direction) Advance(t Turn) (next Direction, settled, unmatched []string)
 	d.Questions = slices.Clone(d.Questions)
 	for _, text := range t.Settled {
 		answer := ParseReasoned(text)
-		i := findQuestion(d.Questions, answer.What)
+		i := slices.Index(d.Questions, text) // a question may have a "::" of its own
+		if i < 0 {
+			i = findQuestion(d.Questions, answer.What)
+		}
 		if i < 0 {
 			settled, unmatched = append(settled, text), append(unmatched, text)
 			continue

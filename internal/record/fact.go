@@ -25,6 +25,8 @@ type Fact struct {
 	Supersedes  []string // IDs of facts that it replaces
 	Source      string   // where it was imported from
 	Body        string
+	// Foreign has lines of front matter that an imported fact came with, to be written as they are.
+	Foreign string
 
 	// Seen has a digest of the files of each of Paths when the fact was written.
 	Seen []string `redact:"-"`
@@ -59,7 +61,8 @@ func (f Fact) Markdown() []byte {
 	if len(f.Seen) > 0 {
 		f.Seen = append(slices.Clone(f.Seen), f.seal())
 	}
-	return frontmatter.Format(f.Body, slices.Insert(f.fields(), 3, frontmatter.Field{Key: "updated", Value: &f.Updated})...)
+	data := frontmatter.Format(f.Body, slices.Insert(f.fields(), 3, frontmatter.Field{Key: "updated", Value: &f.Updated})...)
+	return frontmatter.Extend(data, f.Foreign)
 }
 
 // seal ties Seen to the fact as it was written. A person who revises a stale
@@ -97,12 +100,12 @@ func ParseFact(id, text string) (Fact, error) {
 		f.Seen = nil
 	}
 	for i, glob := range f.Paths {
-		f.Paths[i] = strings.ReplaceAll(glob, `\`, "/")
+		f.Paths[i] = Slashed(glob)
 	}
 	for i, old := range f.Supersedes {
-		f.Supersedes[i] = strings.TrimSuffix(old, ".md")
+		f.Supersedes[i] = plain.Composed(strings.TrimSuffix(old, ".md"))
 	}
-	return f, nil
+	return f, checkGlobs(doc, "paths", f.Paths)
 }
 
 // Momentary returns the word by which a would-be fact describes a passing

@@ -11,7 +11,11 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-const stampLayout = "20060102-150405.000"
+const (
+	stampLayout = "20060102-150405.000"
+	// lastYear leaves room after any stamp for more that still have four digits of year.
+	lastYear = 9000
+)
 
 // Stamp spells a time as record IDs begin, so that stamps and IDs sort together.
 func Stamp(t time.Time) string {
@@ -25,7 +29,7 @@ func TimeOf(id string) (time.Time, bool) {
 		return time.Time{}, false
 	}
 	t, err := time.Parse(stampLayout, id[:seconds]+"."+id[seconds:whole])
-	return t, err == nil
+	return t, err == nil && t.Year() <= lastYear
 }
 
 // After returns now, or the moment after the stamp latest if that is later.

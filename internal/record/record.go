@@ -152,6 +152,9 @@ func ParseRecord(id, text string) (Record, error) {
 	if format == 0 {
 		return r, &frontmatter.Error{Line: 1, Cause: "not a record: it has no format key"}
 	}
+	if _, dated := TimeOf(id); !dated { // it would sort after all that is ever written
+		return r, &frontmatter.Error{Line: 1, Cause: "not a record: its name does not start with a time, such as 20260131-120000000"}
+	}
 	r.Summary, r.Story, _ = strings.Cut(doc.Body, storyMark)
 	r.Status = Status(frontmatter.Word(string(r.Status)))
 	r.Grade = evidence.Grade(frontmatter.Word(string(r.Grade)))
@@ -206,6 +209,11 @@ func (r Record) AllFailures() []failure.Failure {
 		all = append(all, f)
 	}
 	return all
+}
+
+// Claimed returns the dead ends, and the imported failures that are said to stand.
+func (r Record) Claimed() []failure.Failure {
+	return slices.DeleteFunc(r.AllFailures(), func(f failure.Failure) bool { return !f.Claim || f.State != failure.Open })
 }
 
 // SetsPhase reports whether the phase began with this record.

@@ -48,7 +48,8 @@ func (s State) Line(l lang.Lang, f Field, limit int) string {
 func Inline(text string, limit int) string {
 	text = plain.Line(text, limit)
 	if strings.ContainsAny(text, "<>") {
-		text = strings.NewReplacer("</", "< /", "<!--", "< !--", "-->", "-- >", "<system", "< system").Replace(text)
+		text = strings.NewReplacer("</", "< /", "<!--", "< !--", "<system", "< system", "<System", "< System", "<SYSTEM", "< SYSTEM").Replace(text)
+		text = strings.ReplaceAll(text, "-->", "-- >")
 	}
 	if strings.Contains(text, ":") {
 		for f := range fieldCount {

@@ -52,7 +52,13 @@ func ParseTask(id, text string) (Task, error) {
 	if t.Status = Status(frontmatter.Word(string(t.Status))); !t.Status.Closed() {
 		t.Status = ""
 	}
-	return t, err
+	if t.Created.Year() > lastYear {
+		t.Created = time.Time{}
+	}
+	for i, glob := range t.Scope {
+		t.Scope[i] = Slashed(glob)
+	}
+	return t, cmp.Or(err, checkGlobs(doc, "scope", t.Scope))
 }
 
 // firstLine returns the first line of Markdown that has words, without its marks.

@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"retoma/internal/disk"
 	"retoma/internal/fault"
 	"retoma/internal/frontmatter"
 	"retoma/internal/plain"
@@ -57,9 +58,9 @@ func read[Item any](s *Store, file string, parse func(id, text string) (Item, er
 	if err != nil {
 		return item, err
 	}
-	text := plain.Decode(data)
-	if line := conflictLine(text); line > 0 {
-		return item, fault.New("finish the merge in that file", "%s:%d: Git conflict marker", file, line)
+	text, err := disk.Text(file, data)
+	if err != nil && !onlyBlockConflicts(text) {
+		return item, err
 	}
 	item, err = parse(ID(file), text)
 	if _, newer := errors.AsType[*record.NewerFormatError](err); newer {
@@ -71,15 +72,10 @@ func read[Item any](s *Store, file string, parse func(id, text string) (Item, er
 	return item, err
 }
 
-// conflictLine finds a conflict that lies outside a task's derived block.
-func conflictLine(text string) int {
-	line := plain.ConflictLine(text)
-	if line > 0 {
-		if own, err := TaskBlock().Remove(text); err == nil && plain.ConflictLine(own) == 0 {
-			return 0
-		}
-	}
-	return line
+// onlyBlockConflicts reports whether text has conflicts, and all of them in a task's derived block.
+func onlyBlockConflicts(text string) bool {
+	own, err := TaskBlock().Remove(text)
+	return err == nil && plain.ConflictLine(text) > 0 && plain.ConflictLine(own) == 0
 }
 
 // SaveRecord writes r to file.
