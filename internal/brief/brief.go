@@ -22,6 +22,9 @@ const (
 	MaxNote  = 600
 
 	maxShortBytes = 1200
+	// maxTokens holds text that is dense with paths, hashes or another script to
+	// what 2,400 bytes of prose would cost.
+	maxTokens = 595
 )
 
 // Brief is all that could be said at the start. Lists have the most useful item first.
@@ -29,6 +32,8 @@ type Brief struct {
 	Lang  lang.Lang
 	Now   time.Time
 	State record.State
+	// Branch and Content are of the work tree as it is now.
+	Branch, Content string
 
 	Goal, SoFar string
 	Closed      record.Status // set when Goal is of the task that ended last, and none is open
@@ -91,7 +96,7 @@ const (
 	failures
 )
 
-// item is a line, or lines, that stay or go together. A lower rank stays longer.
+// item is a line that stays or goes whole. A lower rank stays longer.
 type item struct {
 	text  string
 	rank  int
@@ -135,8 +140,10 @@ func (b Brief) header() string {
 // fit drops whole items, the least useful first, until the text is within its bounds.
 func (b Brief) fit(head []string, items []item, maxBytes int, closing string) string {
 	const roomToCount = 130 // for the longest "Left out"
+	const essential = 1     // the evidence, for which the fields always leave room
 	const farDown = 100     // no item past this rank is worth its tokens
 	size, lines := len(strings.Join(head, "\n"))+len(closing)+roomToCount+2, len(head)+1
+	spent := tokens(strings.Join(head, "\n")+closing) + roomToCount/4
 
 	order := make([]int, len(items))
 	for i := range order {
@@ -146,11 +153,13 @@ func (b Brief) fit(head []string, items []item, maxBytes int, closing string) st
 	kept := make([]bool, len(items))
 	left := [...]int{facts: max(0, b.FactCount-len(b.Facts)), failures: 0}
 	for _, i := range order {
-		s, n := size+len(items[i].text)+1, lines+strings.Count(items[i].text, "\n")+1
-		if kept[i] = s <= maxBytes && n <= MaxLines && items[i].rank <= farDown; kept[i] {
-			size, lines = s, n
+		it := items[i]
+		cost := tokens(it.text)
+		affordable := spent+cost <= maxTokens || it.rank <= essential
+		if kept[i] = size+len(it.text)+1 <= maxBytes && lines < MaxLines && it.rank <= farDown && affordable; kept[i] {
+			size, lines, spent = size+len(it.text)+1, lines+1, spent+cost
 		} else {
-			left[items[i].topic]++
+			left[it.topic]++
 		}
 	}
 	for i, it := range items {

@@ -149,8 +149,10 @@ func (b Brief) contract() string {
 func (b Brief) failed(f failure.Failure) string {
 	l := b.Lang
 	state := l.Format("open, %dx", "aberta, %dx", max(f.Count, 1))
-	if branch, _, _ := strings.Cut(b.State[record.ActiveBranch], ","); f.Branch != "" && f.Branch != branch && !f.Unavailable {
+	if f.Branch != "" && f.Branch != b.Branch {
 		state += l.Pick(", on ", ", em ") + record.Inline(f.Branch, 40)
+	} else if f.Content != "" && b.Content != "" && f.Content != b.Content {
+		state += l.Pick(", on earlier code", ", em código anterior")
 	}
 	label := l.Pick("Failed", "Falhou") + " (" + state + "): "
 	if f.Unavailable {

@@ -44,12 +44,12 @@ func Repeated(l lang.Lang, f failure.Failure) string {
 }
 
 // Returned tells that an error which was fixed is back. It is "" when nothing
-// is known about the fix.
+// is known about the fix. The agent has just read the error itself.
 func Returned(l lang.Lang, f failure.Failure) string {
 	if Remedy(l, f) == "" {
 		return ""
 	}
-	return l.Format("This error has been seen before: %s %s", "Este erro já apareceu antes: %s %s", errorText(f, true), Remedy(l, f))
+	return l.Format("This error has been seen before (%s). %s", "Este erro já apareceu antes (%s). %s", record.Inline(f.Error, 80), Remedy(l, f))
 }
 
 // OutOfScope tells of the first edit outside the contract.

@@ -12,7 +12,7 @@ import (
 
 // sentence returns stored text that ends as a sentence does.
 func sentence(text string, limit int) string {
-	text = record.Inline(text, limit)
+	text = strings.TrimRight(record.Inline(text, limit), ":;,")
 	if text == "" || strings.HasSuffix(text, "…") || strings.ContainsAny(text[len(text)-1:], ".!?") {
 		return text
 	}

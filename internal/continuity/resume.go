@@ -120,7 +120,7 @@ func (p *Project) compose(req ResumeRequest, reader journal.Trail, trails []jour
 	if w != nil && w.last != nil {
 		b.Gaps = slices.Concat(w.last.Skipped, b.Gaps)
 	}
-	b.Failures = p.worthTelling(known)
+	b.Branch, b.Content, b.Failures = p.branch(), p.tree().Content, p.worthTelling(known)
 	for _, u := range b.Unfinished {
 		touched = slices.Concat(u.Files, touched)
 	}
@@ -196,8 +196,9 @@ func (p *Project) addOthers(b *brief.Brief, w *work) error {
 
 func (p *Project) addProblems(b *brief.Brief) error {
 	broken, err := p.index.Broken()
+	b.Problems = warningTexts(p.store.Vet(true), LeftOut(p.Root))
 	for _, e := range slices.Concat(broken[:min(len(broken), 2)], p.Config.Unknown) {
-		b.Problems = append(b.Problems, e.Error())
+		b.Problems = append(b.Problems, p.mask(e.Error()))
 	}
 	return err
 }
@@ -209,7 +210,10 @@ func (p *Project) worthTelling(known failure.Ledger) []failure.Failure {
 	for _, f := range known {
 		if f.State == failure.Open && !f.Claim && !f.Throwaway() && !p.pointsAtNothing(f) &&
 			(p.env.Now().Sub(f.Last) < forgotten || f.Content == p.tree().Content) &&
-			!slices.ContainsFunc(out, func(o failure.Failure) bool { return o.Command == f.Command && o.Branch == f.Branch }) {
+			!slices.ContainsFunc(out, func(o failure.Failure) bool {
+				// One missing runner fails in many spellings.
+				return o.Command == f.Command && o.Branch == f.Branch || o.Unavailable && f.Unavailable && f.Instead == "" && o.Instead != ""
+			}) {
 			out = append(out, f)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"retoma/internal/evidence"
 	"retoma/internal/plain"
+	"retoma/internal/shell"
 )
 
 const (
@@ -99,7 +100,7 @@ func (f Failure) StandsIn(command string, check bool) bool {
 	}
 	// Another program on the same subject: ./x.sh, then sh x.sh; pip install y, then uv pip install y.
 	failed, worked := subjects(f.Command), subjects(command)
-	return len(failed) > 0 && len(worked) > 1 && failed[0] != worked[0] &&
+	return len(failed) > 0 && len(worked) > 1 && failed[0] != worked[0] && !shell.Among(worked[0], "rm mv cp chmod touch sed cat tee git") &&
 		slices.Contains(worked[1:], failed[len(failed)-1]) && (f.Unavailable || len(failed) == 1 || slices.Contains(worked, failed[0]))
 }
 

@@ -40,9 +40,9 @@ func (keptOpen) Close() error { return nil }
 // New returns a server with Retoma's tools, resources and prompts.
 func New(opts Options) *sdk.Server {
 	// Codex shows the model only the first 250 characters, and none of the tools.
-	instructions := "Call resume unless you have the brief, and finalize before you stop."
+	instructions := "Resume first; finalize before you stop."
 	if opts.ReadOnly {
-		instructions = "Call resume unless you have the brief."
+		instructions = "Resume first."
 	}
 	s := server{sdk.NewServer(&sdk.Implementation{Name: "retoma", Version: opts.Version}, &sdk.ServerOptions{Instructions: instructions}), opts}
 	s.addTools()

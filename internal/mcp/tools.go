@@ -18,25 +18,24 @@ import (
 
 // The schemas are written out because every token of them is paid for in every session.
 const (
-	text   = `{"type":"string"}`
-	flag   = `{"type":"boolean"}`
-	texts  = `{"type":"array","items":` + text + `}`
-	reason = `{"type":"array","items":` + text + `,"description":"WHAT :: WHY"}`
+	text  = `{"type":"string"}`
+	flag  = `{"type":"boolean"}`
+	texts = `{"type":"array","items":` + text + `}`
 )
 
 func (s server) addTools() {
 	add(s, "resume", "Where the work stands.", reads,
 		`"goal":`+text+`,"task":`+text+`}`, s.resume)
-	add(s, "recall", "Search facts, decisions and failures, or read one by id.", reads,
+	add(s, "recall", "Search memory, or read an id.", reads,
 		`"query":`+text+`,"id":`+text+`}`, recall)
 	if s.ReadOnly {
 		return
 	}
-	add(s, "finalize", "Record where you stopped.", writes,
+	add(s, "finalize", "Record where you stopped. decision, tried: WHAT :: WHY", writes,
 		`"summary":`+text+`,"next":`+text+`,"status":{"type":"string","enum":["paused","done","blocked","abandoned"]},"blocker":`+text+
-			`,"phase":`+text+`,"milestone":`+text+`,"decision":`+reason+`,"tried":`+reason+`,"question":`+texts+`,"settled":`+texts+
+			`,"phase":`+text+`,"milestone":`+text+`,"decision":`+texts+`,"tried":`+texts+`,"question":`+texts+`,"settled":`+texts+
 			`,"ran":`+texts+`,"story":`+text+`,"task":`+text+`,"private":`+flag+`,"anyway":`+flag+`},"required":["summary"]`, finalize)
-	add(s, "task", "Start (goal), switch (id) or list tasks.", writes,
+	add(s, "task", "Start, switch to id, or list.", writes,
 		`"goal":`+text+`,"first":`+text+`,"scope":`+texts+`,"check":`+texts+`,"id":`+text+`}`, task)
 	add(s, "remember", "Keep a durable fact.", writes,
 		`"fact":`+text+`,"why":`+text+`,"apply":`+text+`,"type":`+text+`,"path":`+texts+`,"supersedes":`+text+`,"personal":`+flag+
@@ -54,9 +53,9 @@ const (
 // add registers a tool whose arguments decode into Args.
 func add[Args any](s server, name, description string, e effect, properties string, call func(*continuity.Project, Args) (string, error)) {
 	// Codex runs a tool without asking only if it reads, or is neither destructive nor open to the world.
-	annotations := &sdk.ToolAnnotations{ReadOnlyHint: e == reads, OpenWorldHint: new(false)}
+	annotations := &sdk.ToolAnnotations{ReadOnlyHint: true}
 	if e == writes {
-		annotations.DestructiveHint = new(false)
+		annotations = &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)}
 	}
 	tool := &sdk.Tool{
 		Name: name, Description: description, Annotations: annotations,
