@@ -1,7 +1,7 @@
 GO ?= go
 export CGO_ENABLED = 0
 
-.PHONY: build demo test race lint e2e bench docs fuzz
+.PHONY: build demo test race lint cross e2e bench fuzz docs release
 
 build:
 	$(GO) build -trimpath -ldflags='-s -w' -o bin/retoma ./cmd/retoma
@@ -12,9 +12,33 @@ demo: build
 test:
 	$(GO) test ./...
 
+# The tests build the binary with the race detector too.
+race:
+	CGO_ENABLED=1 $(GO) test -race -timeout 40m ./...
+
 lint:
 	$(GO) vet -tags e2e ./...
 	golangci-lint run
 
+cross:
+	GOOS=darwin GOARCH=arm64 $(GO) vet ./cmd/retoma/. ./internal/...
+	GOOS=darwin GOARCH=arm64 $(GO) build -o /dev/null ./cmd/retoma
+	GOOS=windows GOARCH=amd64 $(GO) vet ./cmd/retoma/. ./internal/...
+	GOOS=windows GOARCH=amd64 $(GO) build -o /dev/null ./cmd/retoma
+
 e2e:
 	e2e/run.sh
+
+# BENCH takes the flags of tools/bench, as in: make bench BENCH="-only '^0 records'"
+bench:
+	$(GO) run ./tools/bench $(BENCH)
+
+FUZZTIME ?= 5m
+fuzz:
+	sh tools/fuzz.sh $(FUZZTIME)
+
+docs:
+	$(GO) run ./tools/manual reference > docs/commands.md
+
+release:
+	goreleaser release --snapshot --clean

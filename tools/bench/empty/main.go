@@ -1,0 +1,4 @@
+// Empty is the floor against which the benchmark measures.
+package main
+
+func main() {}

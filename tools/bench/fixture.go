@@ -1,0 +1,198 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"retoma/internal/agent"
+	"retoma/internal/continuity"
+	"retoma/internal/evidence"
+	"retoma/internal/failure"
+	"retoma/internal/record"
+	"retoma/internal/store"
+)
+
+// scenario is a size of store and of repository. A store has a task and a fact for every ten records.
+type scenario struct{ records, files, dirty int }
+
+func scenarios() []scenario {
+	var all []scenario
+	for _, records := range []int{0, 10_000, 100_000} {
+		for _, files := range []int{200, 50_000} {
+			all = append(all, scenario{records, files, 0}, scenario{records, files, 500})
+		}
+	}
+	return all
+}
+
+func (s scenario) String() string {
+	return fmt.Sprintf("%d records, %d files, %d dirty", s.records, s.files, s.dirty)
+}
+
+// longSession is the session that hooks add to. It already has 5,000 steps.
+const longSession = "long"
+
+// repo is a scenario on the disk.
+type repo struct {
+	scenario
+	dir, bin string
+	env      []string
+	rng      *rand.Rand
+	zipf     *rand.Zipf
+	err      error // the first
+}
+
+func (s scenario) build(dir string) (*repo, error) {
+	r := &repo{scenario: s, dir: filepath.Join(dir, "repo"), bin: filepath.Join(dir, "bin"), rng: rand.New(rand.NewPCG(3, 4))}
+	r.zipf = rand.NewZipf(r.rng, 1.1, 4, 20_000)
+	git, err := exec.LookPath("git")
+	r.env = []string{
+		"PATH=" + r.bin + ":" + filepath.Dir(git) + ":/usr/bin:/bin", "HOME=" + filepath.Join(dir, "home"), "GIT_CONFIG_NOSYSTEM=1",
+		"GIT_AUTHOR_NAME=Bench", "GIT_AUTHOR_EMAIL=bench@example.com", "GIT_COMMITTER_NAME=Bench", "GIT_COMMITTER_EMAIL=bench@example.com",
+	}
+	r.err = errors.Join(err, os.RemoveAll(r.dir))
+	r.write("go.mod", []byte("module example.com/bench\n"))
+	for i := range s.files {
+		r.write(source(i), []byte("package p\n\n// "+r.prose(150)+"\n"))
+	}
+	r.do("git", "init", "-q", "-b", "main")
+	r.do("git", "config", "gc.auto", "0")
+	r.do("retoma", "init", "--agents", "claude")
+	r.fillStore()
+	r.do("retoma", "status", "--write")
+	r.do("git", "add", "-A")
+	r.do("git", "commit", "-q", "-m", "Start")
+	for i := range s.dirty {
+		r.write(source(i), []byte("package p\n\n// "+r.prose(150)+"\n"))
+	}
+	// Git reads a file again for as long as it is as new as Git's index.
+	time.Sleep(1100 * time.Millisecond)
+	r.do("git", "update-index", "-q", "--unmerged", "--refresh")
+	r.do("git", "status")
+	r.fillSession()
+	return r, r.err
+}
+
+func source(i int) string { return fmt.Sprintf("src/part%d/unit%d/file%d.go", i/1000, i/25%40, i) }
+
+func (r *repo) write(name string, data []byte) {
+	if name = filepath.Join(r.dir, name); r.err == nil {
+		r.err = errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, data, 0o666))
+	}
+}
+
+func (r *repo) command(args ...string) *exec.Cmd {
+	name := filepath.Join(r.bin, args[0])
+	if args[0] == "git" {
+		name = "git"
+	}
+	cmd := exec.Command(name, args[1:]...)
+	cmd.Dir, cmd.Env = r.dir, r.env
+	return cmd
+}
+
+func (r *repo) do(args ...string) {
+	if r.err == nil {
+		if out, err := r.command(args...).CombinedOutput(); err != nil {
+			r.err = fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), err, out)
+		}
+	}
+}
+
+// prose returns n made-up words, some of them far more common than others, as in real text.
+func (r *repo) prose(n int) string {
+	syllables := strings.Fields("ba ce di fo gu han jel kim lon mur nas pet qui ros sul tan ver wix yol zen")
+	var b bytes.Buffer
+	for range n {
+		for word := r.zipf.Uint64() + 20; word > 0; word /= 20 {
+			b.WriteString(syllables[word%20])
+		}
+		b.WriteByte(' ')
+	}
+	return strings.TrimSpace(b.String())
+}
+
+// fillStore writes two years of work, in which one task in twenty is still open.
+func (r *repo) fillStore() {
+	const span = 2 * 365 * 24 * time.Hour
+	start := time.Now().Add(-span - time.Hour).Truncate(time.Second)
+	var task record.Task
+	for i := range r.records {
+		at := start.Add(span / time.Duration(r.records) * time.Duration(i))
+		if i%10 == 0 {
+			task = record.Task{Goal: r.prose(7), Created: at, Branch: "main"}
+			task.ID = record.NewTaskID(task.Goal)
+			r.write(store.TaskPath(task.ID, false), task.Markdown())
+			fact := record.Fact{Description: r.prose(10), Type: "project", Body: record.FactBody("en", r.prose(30), r.prose(20), r.prose(12))}
+			if i%50 == 0 {
+				fact.Paths = []string{source(r.rng.IntN(r.files))}
+			}
+			r.write(fmt.Sprintf(".retoma/memory/%s-%d.md", record.Slug(fact.Description, 32, "fact"), i), fact.Markdown())
+		}
+		content := record.Digest(24, task.ID, at.String())
+		rec := record.Record{
+			ID: record.NewID(at), Task: task.ID, Time: at, Status: record.Paused, Agent: "claude", Grade: evidence.Verified, Branch: "main",
+			Summary: r.prose(20), Next: r.prose(8), Contract: record.Followed, Commit: record.Digest(40, content), Content: content,
+			Files:  []string{source(r.rng.IntN(r.files)), source(r.rng.IntN(r.files))},
+			Checks: []evidence.Observation{{Check: "go test ./...", Outcome: evidence.Pass, Content: content}},
+		}
+		if i%10 == 9 && i%200 != 199 {
+			rec.Status = record.Done
+		}
+		if i%5 == 0 {
+			rec.Decisions = []record.Reasoned{{What: r.prose(7), Why: r.prose(10)}}
+		}
+		if i%20 == 3 {
+			rec.Tried = []record.Reasoned{{What: r.prose(6), Why: r.prose(8)}}
+		}
+		if i%10 == 5 {
+			rec.Failures = []failure.Failure{{
+				ID: "f-" + content[:10], Command: "go test ./...", Error: r.prose(9), State: failure.Resolved, Count: 2, Check: true, FixedBy: rec.Files, Last: at,
+			}}
+		}
+		r.write(store.RecordPath(rec.ID, false), rec.Markdown())
+	}
+}
+
+// fillSession plays a long session, and some short ones, through the observer itself.
+func (r *repo) fillSession() {
+	observe := func(session string, e agent.Event) {
+		p, err := continuity.Open(continuity.Env{Dir: r.dir, Environ: r.env, Now: time.Now})
+		if r.err = errors.Join(r.err, err); r.err == nil {
+			e.Agent, e.Session, e.Dir, e.Heard = agent.Claude, session, r.dir, true
+			_, r.err = p.Observe(e)
+			p.Close()
+		}
+	}
+	for i := range 20 {
+		observe(fmt.Sprint("short", i), agent.Event{Kind: agent.Prompt, Text: r.prose(12)})
+	}
+	observe(longSession, agent.Event{Kind: agent.Start})
+	for i := range 5000 {
+		e := agent.Event{Kind: agent.AfterTool, Command: "grep -rn " + r.prose(1) + " src", Status: evidence.Exit(0)}
+		switch {
+		case i%250 == 0:
+			e.Command, e.Status, e.Output = "go test ./...", evidence.Exit(1), failingOutput(r.prose(2))
+		case i%250 == 125:
+			e.Command, e.Output = "go test ./...", passingOutput
+		case i%100 == 7:
+			e.Command, e.Status, e.Output = "cat "+r.prose(1), evidence.Exit(1), "cat: no such file or directory"
+		case i%10 == 1:
+			e = agent.Event{Kind: agent.AfterTool, Edits: []string{source(i % 40)}}
+		}
+		observe(longSession, e)
+	}
+}
+
+const passingOutput = "ok  \texample.com/bench/src/part0/unit0\t0.012s\n"
+
+func failingOutput(got string) string {
+	return strings.Repeat(passingOutput, 40) + "--- FAIL: TestParse (0.00s)\n    file0_test.go:14: got " + got + "\nFAIL\nFAIL\texample.com/bench/src/part0/unit0\t0.004s\nFAIL\n"
+}
