@@ -122,6 +122,10 @@ func TestProbePassesOnOtherLayouts(t *testing.T) {
 	}{
 		{"symlink", "claude", func(w *world, agent string) { w.retoma("init", "--agents", agent, "--symlink") }},
 		{"local", "claude", func(w *world, agent string) { w.retoma("init", "--agents", agent, "--local") }},
+		{"approved imports", "claude", func(w *world, agent string) {
+			w.wire(agent)
+			w.write(w.inHome(".claude.json"), fmt.Sprintf(`{"projects": {%q: {"hasClaudeMdExternalIncludesApproved": true}}}`, w.repo))
+		}},
 		{"Portuguese", "gemini", func(w *world, agent string) { w.retoma("init", "--agents", agent, "--lang", "pt") }},
 		{"linked worktree", "claude", worktree},
 		{"linked worktree", "codex", worktree},

@@ -242,6 +242,8 @@ func (p *prober) tellDoubles(where string, a, known arrival) {
 	case len(a.doubled) == 0 || len(known.doubled) > 0:
 	case p.scene.tool.Name == agent.Copilot:
 		p.note("it gets the rules twice, since it loads the other tools' instruction files too; retoma init --symlink avoids that")
+	case where != "" && p.scene.importsApproved:
+		p.note(where + "it gets the rules twice, since you let it follow the import that Retoma's hook makes up for; retoma init --symlink avoids that")
 	default:
 		p.warn(where+nameRules(a.doubled, p.rules)+" reached the model twice", p.scene.whyTwice(a.doubled[0]))
 	}

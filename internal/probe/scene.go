@@ -35,6 +35,8 @@ type scene struct {
 
 	names   []string            // globs of the instruction files in any one folder
 	configs map[string]settings // by path
+
+	importsApproved bool // Claude Code may follow imports above its start folder
 }
 
 // stage copies into dir what tool would read for the repository at root.
@@ -147,6 +149,7 @@ func (s *scene) carryImportApproval() {
 	}
 	data, _ := os.ReadFile(filepath.Join(dir, ".claude.json"))
 	if json.Unmarshal(data, &state) == nil && state.Projects[s.root].Approved {
+		s.importsApproved = true
 		state.Projects = map[string]project{s.at(s.root): {true}}
 		data, _ = json.Marshal(state)
 		s.write(filepath.Join(s.at(s.home), ".claude.json"), string(data))
