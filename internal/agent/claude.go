@@ -24,7 +24,8 @@ func claudeWiring() Wiring {
 	for _, command := range harmless() {
 		allow = append(allow, Entry{Key: allow[0].Key, Value: quote("Bash(retoma " + command + " *)"), Item: true})
 	}
-	hooks := slices.Concat(claudeHooks(hookCommand(Claude)), allow)
+	hooks := claudeHooks(hookCommand(Claude))
+	rules := []Entry{hookGroup("SessionStart", "", subfolder+installed+imported, "30")}
 	return Wiring{
 		Signs:    []string{".claude", "CLAUDE.md"},
 		Native:   true,
@@ -33,12 +34,12 @@ func claudeWiring() Wiring {
 		Loads:    []string{".claude/rules/*.md"},
 		Imports:  true,
 		Files: []File{
-			{Path: ".claude/settings.json", What: "hooks", Scope: Shared, Entries: hooks},
-			{Path: ".claude/settings.local.json", What: "hooks", Scope: Local, Entries: hooks},
-			{Path: ".claude/settings.local.json", What: "hooks for a start in a subfolder", Scope: Personal, Entries: slices.Concat(
-				claudeHooks(subfolder+hookCommand(Claude)),
-				[]Entry{hookGroup("SessionStart", "", subfolder+installed+imported, "30")},
-				allow)},
+			{Path: ".claude/settings.json", What: "hooks", Scope: Shared, Entries: slices.Concat(hooks, allow)},
+			{Path: ".claude/settings.local.json", What: "hooks", Scope: Local, Entries: slices.Concat(hooks, rules, allow)},
+			{
+				Path: ".claude/settings.local.json", What: "hooks for a start in a subfolder", Scope: Personal,
+				Entries: slices.Concat(claudeHooks(subfolder+hookCommand(Claude)), rules, allow),
+			},
 			{Path: ".mcp.json", What: "MCP server", Hides: ".github/mcp.json", Entries: []Entry{mcpServer()}},
 		},
 		LocalRules: claudeRules(),

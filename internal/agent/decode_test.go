@@ -179,3 +179,18 @@ func TestHooksAreSilentWithoutRetoma(t *testing.T) {
 		}
 	}
 }
+
+func TestCodexTrust(t *testing.T) {
+	root, home := t.TempDir(), t.TempDir()
+	hooks := write(t, filepath.Join(root, codexHooks), `{"hooks":{"PreToolUse":[`+hookGroup("", "", hookCommand(Codex), "30").Value+`]}}`)
+	place := Place{Root: root, Main: root, Getenv: func(string) string { return home }}
+	project := fmt.Sprintf("[projects.%q]\ntrust_level = 'trusted'\n", root)
+	// The hash is the one that Codex itself gives this hook.
+	hook := fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = 'sha256:dd601b6b1eea949606d4d4ec61d1dcd2ef95184b227fa811a8e054ae271e9e2e'\n", hooks+":pre_tool_use:0:0")
+	for settings, want := range map[string]int{"": 2, project: 1, hook: 1, project + hook: 0, project + hook + "enabled = false": 1} {
+		write(t, filepath.Join(home, "config.toml"), settings)
+		if problems := codexTrust(place); len(problems) != want {
+			t.Errorf("%q: %v", settings, problems)
+		}
+	}
+}

@@ -20,7 +20,10 @@ func (x *exam) examineData(env continuity.Env) {
 		return
 	}
 	defer p.Close()
-	if !p.Ready {
+	if !p.Ready && x.repo == nil && len(x.global.Agents) > 0 {
+		x.note("This folder is no project, so only the personal vault was checked.")
+		return
+	} else if !p.Ready {
 		x.problem("", "run: retoma init", "Retoma is not set up in %s", x.Root)
 		return
 	}

@@ -97,11 +97,11 @@ func Run(ctx context.Context, env continuity.Env, o Options) (Report, error) {
 			return Report{}, err
 		}
 	}
-	x.examineData(env)
 	if x.global, err = setup.RepairGlobal(env.Getenv); err != nil {
 		x.fault("", err)
 		x.global = &setup.Plan{}
 	}
+	x.examineData(env)
 	x.examineShared()
 	for _, t := range agent.Tools() {
 		x.Agents = append(x.Agents, x.examineTool(ctx, t))

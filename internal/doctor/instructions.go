@@ -103,14 +103,13 @@ func (x *exam) listed(t agent.Tool) []string {
 	var names []string
 	for _, l := range lists {
 		for _, item := range setup.Listed(x.read(l.File), l.Key) {
-			name := x.locate("", item)
-			if strings.ContainsAny(item, "*?[{") || strings.Contains(item, "://") {
-				continue
-			} else if x.exists(name) {
+			switch name := x.locate("", item); {
+			case strings.ContainsAny(item, "*?[{") || strings.Contains(item, "://"):
+			case x.exists(name):
 				names = append(names, name)
-			} else if filepath.IsAbs(name) || !filepath.IsAbs(l.File) && strings.Contains(item, "/") { // a bare name may be a subfolder's
+			case filepath.IsAbs(name) || !filepath.IsAbs(l.File) && strings.Contains(item, "/"): // a bare name may be a subfolder's
 				x.lost = true
-				x.problem(t.Name, "correct or delete that entry", "%s lists the instructions %s, which are not there", x.short(l.File), item)
+				x.problem(t.Name, "correct or delete that entry", "%s lists the instruction file %s, which is not there", x.short(l.File), item)
 			}
 		}
 	}

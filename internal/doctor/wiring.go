@@ -61,6 +61,9 @@ func (x *exam) examineTool(ctx context.Context, t agent.Tool) Agent {
 func (x *exam) examineSteps(t agent.Tool, plan *setup.Plan) (complete bool) {
 	complete = true
 	for _, s := range plan.Steps {
+		if plan == x.global {
+			s.File = plan.Path(s.File)
+		}
 		text := x.read(s.File)
 		if s.Tool == "" && s.What == setup.WhatRules && !strings.Contains(text, setup.LoopBlock().Begin) && !plan.Local() {
 			complete = false

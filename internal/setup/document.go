@@ -100,12 +100,13 @@ func drop(container *hujson.Value, i int) {
 		comments = last
 	}
 	next := closing(container)
-	if i+1 < len(siblings) {
+	switch {
+	case i+1 < len(siblings):
 		next = opening(container, i+1)
-	} else if i > 0 && siblings[i].AfterExtra == nil { // there is no trailing comma
+	case i > 0 && siblings[i].AfterExtra == nil: // there is no trailing comma
 		comments = slices.Concat(siblings[i-1].AfterExtra, comments)
 		siblings[i-1].AfterExtra = nil
-	} else if i > 0 && siblings[i-1].AfterExtra == nil {
+	case i > 0 && siblings[i-1].AfterExtra == nil:
 		siblings[i-1].AfterExtra = hujson.Extra{}
 	}
 	if !blank(comments) && !bytes.Contains(*next, []byte("\n")) {

@@ -50,7 +50,7 @@ func openGlobal(dir string, getenv func(string) string) (globalPlan, error) {
 		g.vault = config.VaultAt(dir)
 	}
 	g.Plan = newPlan(g.vault.Dir)
-	g.repo, g.floor = nil, agent.Home(getenv)
+	g.repo, g.personal, g.floor = nil, true, agent.Home(getenv)
 	// Nothing here is shared: the vault may serve other machines, but the ledger does not travel.
 	g.local, g.own = true, g.readLedger(g.ledger())
 	return g, nil

@@ -27,14 +27,20 @@ type Options struct {
 	Checks   []string
 	Local    bool
 	Symlink  bool
-	Getenv   func(string) string
+	Getenv   func(string) string // nil for an empty environment
 }
 
 // Init plans the wiring of the repository, or plain folder, at root.
 func Init(root string, o Options) (*Plan, error) {
+	if o.Getenv == nil {
+		o.Getenv = func(string) string { return "" }
+	}
 	p, err := openPlan(root)
 	if err != nil {
 		return nil, err
+	}
+	if home, _ := filepath.EvalSymlinks(agent.Home(o.Getenv)); p.repo == nil && p.root == home {
+		return nil, fault.New("run it in a repository, or run: retoma init --global", "%s is your home folder, whose settings apply to every project", home)
 	}
 	chosen, err := p.choose(o)
 	if err != nil {
@@ -45,7 +51,12 @@ func Init(root string, o Options) (*Plan, error) {
 	if len(o.Agents) == 0 {
 		chosen = inOrder(chosen, p.wired())
 	}
-	return p, p.wire(chosen, o)
+	if err := p.wire(chosen, o); err != nil {
+		return nil, err
+	}
+	p.keepFolders()
+	p.writeLedger(ownLedger, p.own)
+	return p, nil
 }
 
 // Repair plans what is missing from the wiring that init made.
@@ -55,7 +66,11 @@ func Repair(root string) (*Plan, error) {
 		return nil, err
 	}
 	p.local = p.excluded() != nil
-	return p, p.wire(p.wired(), Options{})
+	if err := p.wire(p.wired(), Options{}); err != nil {
+		return nil, err
+	}
+	p.writeLedger(ownLedger, p.own)
+	return p, nil
 }
 
 // Local reports whether the plan keeps out of Git's sight.
@@ -169,18 +184,16 @@ func (p *Plan) wire(names []string, o Options) error {
 		p.shared.Agents = inOrder(p.shared.Agents, names)
 		p.writeLedger(sharedLedger, p.shared)
 	}
-	p.keepFolders()
-	p.writeLedger(ownLedger, p.own)
 	return nil
 }
 
 // connect plans a tool's hooks, MCP server and pre-approvals.
 func (p *Plan) connect(t agent.Tool) {
 	w := t.Wiring()
-	// What belongs to the other kind of set-up goes first, as it would pass for ours.
+	// The hooks of the other kind of set-up go first, as they would pass for ours.
 	for _, part := range w.Files {
 		if p.local && part.Scope == agent.Personal || !p.local && part.Scope == agent.Local && p.excluded() != nil {
-			part.Entries = slices.DeleteFunc(slices.Clone(part.Entries), func(e agent.Entry) bool { return commands(e.Value) == nil })
+			part.Entries = slices.DeleteFunc(slices.Clone(part.Entries), func(e agent.Entry) bool { return !strings.Contains(e.Value, agent.HookMark) })
 			p.remove(part)
 		}
 	}

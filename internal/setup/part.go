@@ -19,7 +19,8 @@ func (p *Plan) add(tool string, part agent.File, at textblock.Position) bool {
 		if line := plain.ConflictLine(f.new.text); line > 0 {
 			return content{}, fault.New("finish the merge in that file", "line %d: Git conflict marker", line)
 		}
-		text, err := f.new.text, error(nil)
+		var text string
+		var err error
 		if part.Entries != nil {
 			text, err = p.addEntries(f, part)
 		} else {
@@ -56,11 +57,12 @@ func (p *Plan) remove(part agent.File) {
 		return // and so it does not matter whether the file is sound
 	}
 	p.edit(Step{File: part.Path, What: "leftover " + part.What, Optional: true}, func(f *file) (content, error) {
-		text, err := f.new.text, error(nil)
+		var text string
+		var err error
 		if part.Entries != nil {
 			text, err = p.removeEntries(f, part)
 		} else {
-			text, err = part.Block.Remove(text)
+			text, err = part.Block.Remove(f.new.text)
 		}
 		if err != nil || text == f.new.text {
 			return f.new, err

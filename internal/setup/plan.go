@@ -31,14 +31,15 @@ type Plan struct {
 	Notes  []string // limits that the user should know of
 	Todo   []string // what only the user can do
 
-	root   string
-	repo   *gitrepo.Repo // nil outside Git
-	local  bool          // no tracked file may change
-	files  []*file
-	shared ledger
-	own    ledger
-	purge  string // a folder to delete whole
-	floor  string // the folder above which none is pruned, outside the root
+	root     string
+	repo     *gitrepo.Repo // nil outside Git
+	local    bool          // no tracked file may change
+	personal bool          // the root is the personal vault
+	files    []*file
+	shared   ledger
+	own      ledger
+	purge    string // a folder to delete whole
+	floor    string // the folder above which none is pruned, outside the root
 }
 
 // Step is one of Retoma's parts of one file.
@@ -77,7 +78,8 @@ func newPlan(root string) *Plan {
 	return p
 }
 
-func (p *Plan) path(name string) string {
+// Path returns where a name of the plan lies.
+func (p *Plan) Path(name string) string {
 	if filepath.IsAbs(name) {
 		return name
 	}
@@ -86,7 +88,7 @@ func (p *Plan) path(name string) string {
 
 // open returns the file that name leads to, as the plan has it so far.
 func (p *Plan) open(name string) (*file, error) {
-	path, err := p.resolve(p.path(name), 0)
+	path, err := p.resolve(p.Path(name), 0)
 	if err != nil {
 		return nil, err
 	}
@@ -139,7 +141,7 @@ func (p *Plan) resolve(path string, hops int) (string, error) {
 	if !filepath.IsAbs(target) {
 		target = filepath.Join(parent, target)
 	}
-	if _, err := os.Stat(target); hops > 40 || err != nil && target != p.path(AgentsFile) {
+	if _, err := os.Stat(target); hops > 40 || err != nil && target != p.Path(AgentsFile) {
 		return "", fault.New("delete the link, or point it at what it was meant for", "it is a dangling link to %s", target)
 	}
 	return p.resolve(target, hops+1)
@@ -156,7 +158,7 @@ func (p *Plan) text(name string) string {
 
 // exists reports whether anything lies at name now.
 func (p *Plan) exists(name string) bool {
-	_, err := os.Lstat(p.path(name))
+	_, err := os.Lstat(p.Path(name))
 	return err == nil
 }
 
@@ -249,6 +251,9 @@ func (p *Plan) Changes() []Change {
 }
 
 func (p *Plan) display(f *file) string {
+	if p.personal {
+		return f.path
+	}
 	if rel, err := filepath.Rel(p.root, f.name); err == nil && filepath.IsLocal(rel) {
 		return filepath.ToSlash(rel)
 	}
@@ -275,7 +280,7 @@ func (p *Plan) Diff() string {
 // Apply makes the edits. Each file is replaced whole, so a plan that stops
 // halfway is finished by planning again.
 func (p *Plan) Apply() error {
-	if f := p.planned(p.path(ownLedger)); f != nil && f.new.exists {
+	if f := p.planned(p.Path(ownLedger)); f != nil && f.new.exists {
 		if err := store.Open(p.root, "", nil).Prepare(); err != nil {
 			return err
 		}

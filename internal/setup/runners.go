@@ -36,11 +36,12 @@ func recipes(text, indent string) map[string]string {
 	for line := range strings.Lines(text) {
 		line, _, _ = strings.Cut(line, "#")
 		head, ok := strings.CutPrefix(line, indent)
-		if strings.TrimSpace(line) == "" {
+		switch {
+		case strings.TrimSpace(line) == "":
 			continue
-		} else if !ok {
+		case !ok:
 			open = nil
-		} else if head[0] != ' ' && head[0] != '\t' {
+		case head[0] != ' ' && head[0] != '\t':
 			names, rest, found := strings.Cut(strings.TrimSpace(head)+" ", ": ")
 			if !found {
 				names, rest, found = strings.Cut(head, ":")

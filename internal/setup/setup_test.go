@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/tiktoken-go/tokenizer"
 
@@ -71,7 +72,7 @@ func sameTree(t testing.TB, when string, got, want tree) {
 	for name := range all {
 		g, inGot := got[name]
 		if w, inWant := want[name]; g != w || inGot != inWant {
-			t.Errorf("%s: %s is %q (%v), want %q (%v)", when, name, g, inGot, w, inWant)
+			t.Errorf("%s: %s is %.400q (%v), want %.400q (%v)", when, name, g, inGot, w, inWant)
 		}
 	}
 }
@@ -150,7 +151,7 @@ func TestInitIsRepeatableAndUndone(t *testing.T) {
 					apply(Uninstall(clone, true))
 					git(t, clone, "add", "-A")
 					if diff := git(t, clone, "diff", "--cached", "HEAD~"); diff != "" {
-						t.Errorf("uninstall in a clone left:\n%s", diff)
+						t.Errorf("uninstall in a clone left:\n%.1000s", diff)
 					}
 				}
 				apply(Uninstall(root, true))
@@ -262,7 +263,7 @@ func FuzzEntries(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		before := content{exists: true, text: text}
 		p := &Plan{root: string(filepath.Separator)}
-		target := &file{name: "f", path: p.path("f"), old: before, new: before}
+		target := &file{name: "f", path: p.Path("f"), old: before, new: before}
 		p.files = []*file{target}
 		if strings.Contains(text, "retoma") || !p.add("", part, 0) {
 			return
@@ -273,6 +274,28 @@ func FuzzEntries(f *testing.F) {
 		}
 		if p.remove(part); target.new != before {
 			t.Fatalf("%q came back as %q", once.text, target.new.text)
+		}
+	})
+}
+
+func FuzzSetKey(f *testing.F) {
+	f.Add("a = '''\nchecks = 1\n'''\nchecks = [ # why\n \"x#\",\n]\n[t]\nb = 2")
+	f.Fuzz(func(t *testing.T, text string) {
+		before, err := parseTOML(text)
+		if _, isTable := before["checks"].(map[string]any); err != nil || isTable || strings.Contains(text, "[[") || !utf8.ValidString(text) {
+			return
+		}
+		if after, err := parseTOML(setKey(text, "checks", "7")); err != nil || after["checks"] != int64(7) || len(after) < len(before) {
+			t.Errorf("%q became %v, %v", text, after, err)
+		}
+	})
+}
+
+func FuzzImports(f *testing.F) {
+	f.Add("@a.md and `x @b.md` <!-- @c.md -->\n```\n@d.md\n```\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		if got := Imports("@my\\ notes.md\n" + text); got[0] != "my notes.md" || len(got) > 1+strings.Count(text, "@") {
+			t.Errorf("got %q", got)
 		}
 	})
 }

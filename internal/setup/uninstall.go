@@ -109,7 +109,7 @@ func (p *Plan) delete(name string) {
 
 // unpoint removes the import from a pointer, or the link that init made.
 func (p *Plan) unpoint(name string) {
-	link := p.path(name)
+	link := p.Path(name)
 	if target, _ := p.resolve(link, 0); target == link || !p.made(name) {
 		p.remove(agent.File{Path: name, What: WhatImport, Block: ImportBlock()})
 	} else if !p.local || !p.tracked(name) {
@@ -146,7 +146,7 @@ func (p *Plan) unexclude(hidden []string) {
 		if name == store.Dir {
 			return p.purge != ""
 		}
-		f := p.planned(p.path(name))
+		f := p.planned(p.Path(name))
 		return !p.exists(name) || f != nil && !f.new.exists
 	})
 	part := p.excludePart()
