@@ -14,11 +14,15 @@ const (
 	lineLimit    = 240
 )
 
-// A line is padding if it scores under floorShare of the best. The share falls
-// for logs of more than shortLog lines, where the choice is less sure.
+// A line is padding if it scores under floorShare of the best. In logs of more
+// than shortLog lines the choice is less sure. So the floor falls, and each
+// chosen line costs those within blockReach up to hedgeCost of their score,
+// which leaves room for the second and third likeliest block.
 const (
 	floorShare = 0.35
 	shortLog   = 100
+	blockReach = 12
+	hedgeCost  = 0.06
 )
 
 // Excerpt returns the at most 12 lines, of at most 240 characters, that best
@@ -27,12 +31,24 @@ const (
 // mask hides secrets. It sees whole lines in their context, before they are
 // cut, and never more than a Condenser keeps.
 func Excerpt(output string, mask func(string) string) []string {
-	lines := readLog(mask(plain.Clean(condense(output))))
+	lines := readOutput(condense(output), mask)
 	var excerpt []string
 	for _, i := range choose(lines, score(lines)) {
 		excerpt = append(excerpt, clip(lines[i].text))
 	}
 	return excerpt
+}
+
+// readOutput reads a command's output, with the signs that only the whole of it
+// shows: its colours and its patterns.
+func readOutput(output string, mask func(string) string) []line {
+	lines := readLog(mask(plain.Clean(output)))
+	hues := readHues(output)
+	for i := range lines {
+		lines[i].hue = hues[lines[i].text]
+	}
+	markLists(lines)
+	return lines
 }
 
 // choose returns the positions of the best lines in order. It leaves out
@@ -41,20 +57,21 @@ func choose(lines []line, scores []float64) []int {
 	if len(lines) == 0 {
 		return nil
 	}
-	floor := slices.Max(scores) * floorShare * min(1, shortLog/float64(len(lines)))
-	var ranked []int
+	sure := min(1, shortLog/float64(len(lines)))
+	floor := slices.Max(scores) * floorShare * sure
+	var candidates []int
 	for i, s := range scores {
 		if s > floor || floor == 0 && i >= len(lines)-excerptLines {
-			ranked = append(ranked, i)
+			candidates = append(candidates, i)
 		}
 	}
-	slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
 	var chosen []int
-	for _, i := range ranked {
-		if !slices.ContainsFunc(chosen, func(j int) bool { return lines[j].text == lines[i].text }) {
-			if chosen = append(chosen, i); len(chosen) == excerptLines {
-				break
-			}
+	for len(chosen) < excerptLines && len(candidates) > 0 {
+		best := slices.MaxFunc(candidates, func(a, b int) int { return cmp.Compare(scores[a], scores[b]) })
+		chosen = append(chosen, best)
+		candidates = slices.DeleteFunc(candidates, func(i int) bool { return lines[i].text == lines[best].text })
+		for i := max(best-blockReach, 0); i < min(best+blockReach, len(lines)); i++ {
+			scores[i] *= 1 - hedgeCost*(1-sure)
 		}
 	}
 	slices.Sort(chosen)

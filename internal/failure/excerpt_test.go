@@ -68,8 +68,8 @@ FAILED tests/test_lexer.py::test_lex - AssertionError: assert 'EOF' == 'STRING'
 
 func TestToolchains(t *testing.T) {
 	for _, tt := range []struct{ name, output, headline, place string }{
-		{"go test", quietGoTest, "TestParse/empty: parser_test.go:14: got 3, want 4", "parser_test.go"},
-		{"go test -v", verboseGoTest, "TestParse/empty: parser_test.go:14: got 3, want 4", "parser_test.go"},
+		{"go test", quietGoTest, "TestParse/empty: parser_test.go:14: got 3, want 4", "example.com/app/parser/parser_test.go"},
+		{"go test -v", verboseGoTest, "TestParse/empty: parser_test.go:14: got 3, want 4", "example.com/app/parser/parser_test.go"},
 		{"go build", "# example.com/app/cli\ncli/run.go:9:2: undefined: flags\ncli/run.go:20:7: too many return values\nmake: *** [Makefile:3: build] Error 1\n",
 			"cli/run.go:9:2: undefined: flags", "cli/run.go"},
 		{"go panic", `--- FAIL: TestIndex (0.00s)
@@ -168,7 +168,7 @@ java.lang.AssertionError: expected:<4> but was:<3>
 [INFO] BUILD FAILURE
 [ERROR] Failed to execute goal org.apache.maven.plugins:maven-surefire-plugin:3.2.5:test (default-test) on project app: There are test failures.
 [ERROR] [Help 1] http://cwiki.apache.org/confluence/display/MAVEN/MojoFailureException
-`, "app.SumTest.adds: java.lang.AssertionError: expected:<4> but was:<3>", "SumTest.java"},
+`, "app.SumTest.adds: java.lang.AssertionError: expected:<4> but was:<3>", "app/SumTest.java"},
 		{"maven compile", "[ERROR] COMPILATION ERROR : \n[ERROR] src/main/java/B.java:[1,19] cannot find symbol\n  symbol:   variable y\n  location: class B\n[INFO] BUILD FAILURE\n",
 			"src/main/java/B.java:[1,19] cannot find symbol; symbol: variable y", "src/main/java/B.java"},
 		{"rspec", "Failures:\n\n  1) Sum adds\n     Failure/Error: expect(sum).to eq(4)\n\n       expected: 4\n            got: 3\n     # ./spec/sum_spec.rb:4:in `block'\n\n1 example, 1 failure\n",
@@ -201,12 +201,54 @@ func TestExcerpt(t *testing.T) {
 	}{
 		{"nothing", " \n\n", nil},
 		{"no padding", "go: downloading example.com/a v1.0.0\nok  \texample.com/app\t0.1s\n" + compileError + "\n", []string{compileError}},
+		{"a Go package", "--- FAIL: TestA (0.00s)\n    a_test.go:3: no\nFAIL\nFAIL\tm/calc\t0.002s\nFAIL\n",
+			[]string{"--- FAIL: TestA (0.00s)", "a_test.go:3: no", "FAIL\tm/calc\t0.002s"}},
 		{"repeats", strings.Repeat(compileError+"\n", 50), []string{compileError}},
 		{"unknown wording", "a frob\nb frob\n", []string{"a frob", "b frob"}},
 		{"a long line", strings.Repeat("é", 300), []string{strings.Repeat("é", 240)}},
 	} {
 		if got := excerptOf(tt.output); !slices.Equal(got, tt.want) {
 			t.Errorf("%s: got %q, want %q", tt.name, got, tt.want)
+		}
+	}
+}
+
+func TestExcerptNeedsNoKnownWord(t *testing.T) {
+	const odd = "a frob is loose"
+	prose := strings.Repeat("one\ntwo words\nthen some more\nand yet others\nall fine here\nno news\nso on\n", 6)
+	for name, output := range map[string]string{
+		"red":              prose + "\x1b[1;31m" + odd + "\x1b[0m\n" + prose + prose,
+		"red that goes on": prose + "\x1b[31m\r\n" + odd + "\r\n\x1b[m" + prose + prose,
+		"a broken pattern": chatter(200) + odd + "\n" + chatter(200),
+		"above a table":    prose + odd + "\n" + strings.ReplaceAll(chatter(60), "copying", "|"),
+		"above a verdict":  prose + odd + "\nBuild failed.\n" + prose,
+	} {
+		if got := excerptOf(output); !slices.Contains(got, odd) {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
+func TestGreenIsNoFailure(t *testing.T) {
+	const passed = "raises KeyError: when the key is missing"
+	if got := excerptOf("\x1b[32m" + passed + "\x1b[0m\n" + chatter(50) + quietGoTest); slices.Contains(got, passed) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestPlacesJoinPackages(t *testing.T) {
+	for _, tt := range []struct {
+		output string
+		want   []string
+	}{
+		{"--- FAIL: TestA (0s)\n    a_test.go:3: got 1\nFAIL\tm/a\t0s\n--- FAIL: TestB (0s)\n    b_test.go:3: no\nFAIL\tm/b\t0s\n",
+			[]string{"m/a/a_test.go", "m/b/b_test.go"}},
+		{"--- FAIL: TestA (0s)\n    a_test.go:3: got 1\n", []string{"a_test.go"}},
+		{"java.lang.IllegalStateException: empty\n\tat app//com.shop.Cart$Line.total(Cart.kt:7)\n",
+			[]string{"com/shop/Cart.kt", "src/main/kotlin/com/shop/Cart.kt", "src/test/kotlin/com/shop/Cart.kt"}},
+	} {
+		if got := Places(excerptOf(tt.output)); !slices.Equal(got, tt.want) {
+			t.Errorf("got %q, want %q", got, tt.want)
 		}
 	}
 }
@@ -228,7 +270,7 @@ func TestExcerptKeepsNoSecret(t *testing.T) {
 }
 
 func FuzzExcerpt(f *testing.F) {
-	for _, seed := range []string{quietGoTest, verboseGoTest, pytestRun, "1) a\nb:\n--> c.rs:1", "Error:\n[a] /tmp/x 12:00:01 0x1234567"} {
+	for _, seed := range []string{quietGoTest, verboseGoTest, pytestRun, "\x1b[31mC:\\a.kt: (1, 2): b\x1b[", "1) a\nb:\n--> c.rs:1", "Error:\n[a] /tmp/x 12:00:01 0x1234567"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, output string) {

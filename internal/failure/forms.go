@@ -1,23 +1,36 @@
 package failure
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 func isRoutine(s string, c cues) bool {
 	switch {
 	case s == "":
 		return true
 	case hasPrefix(s, "✓", "✔", "√", "○", "ok ", "ok\t", "PASS", "--- PASS", "--- SKIP", "=== RUN", "=== PAUSE", "=== CONT", "=== NAME",
-		"?   ", "$ ", "[+] ", "[       OK ]", "[ RUN  ", "# Subtest:", "# duration_ms", "duration_ms:", "Start at ", "Duration ", "Time: ", "Snapshots:", "go: downloading"):
+		"?   ", "$ ", "[+] ", "[✓]", "[ok]", "[OK]", "+++ OK", "OK (", "Passed  ", "[       OK ]", "[ RUN  ", "# Subtest:", "# duration_ms", "duration_ms:", "Start at ", "Duration ", "Time: ", "Snapshots:", "go: downloading"):
 		return true
-	case c&saysPassed != 0 && c&counted == 0 && (hasSuffix(s, " ok", "OK", "PASSED", " passed") || contains(s, " PASSED ")):
+	case c&counted == 0 && isPassing(s):
 		return true
 	case c&counted != 0:
-		return !countsFailures(s)
+		return c&(saysTrouble|saysCompare|thrown) == 0 && !countsFailures(s)
+	case contains(s, "XFAIL", " xfail", "EXPECTED FAIL"):
+		return true
 	case hasPrefix(s, "Downloading", "Downloaded", "Compiling ", "Installing ", "Fetching ", "Collecting ", "Unpacking ", "Setting up ",
 		"Requirement already", "Finished ", "Get:", "Checking ", "platform ", "rootdir:", "plugins:", "cachedir:", "configfile:", "collected "):
 		return c&(shouted|labelled|saysFailed) == 0
 	}
-	return isAdvice(s)
+	return isAdvice(s) || contains(s, "Entering directory", "Leaving directory", "(ignored)")
+}
+
+// isPassing recognises a test or step that ended well, whatever its name says.
+func isPassing(s string) bool {
+	if at := strings.LastIndexAny(s, "(["); at > 0 && hasSuffix(s, ")", "]", ").") && startsWithDigit(strings.TrimSpace(s[at+1:])) {
+		s = strings.TrimSpace(s[:at]) // a duration or a percentage
+	}
+	return hasSuffix(s, " ok", ".ok", " OK", ".OK", "[OK]", "PASSED", " PASS", " passed", " SUCCESS", "SKIPPED", " yes") || contains(s, " PASSED ", "  Passed  ")
 }
 
 // isAdvice recognises what build tools print after every failure alike.
@@ -25,7 +38,7 @@ func isAdvice(s string) bool {
 	return hasPrefix(s, "A complete log of this run", "This is probably not a problem with", "info Visit ", "Re-run ", "Run with ",
 		"To see the full stack", "For more information about", "note: run with ", "* Try:", "> Run with ", "* Get more help", "> Get more help",
 		"-> [Help", "(See full trace", "Ran all test suites", "Node.js v", "Please refer to ", "See dump files",
-		"note: Some details", "[Help ", "[*] ", "Try '", "Use --", "During handling of the above", "The above exception was") || contains(s, "Run with --", "/_logs/")
+		"note: Some details", "[Help ", "[*] ", "Try '", "Use --", "Use '--", "* Exception is:", "During handling of the above", "The above exception was") || contains(s, "Run with --", "/_logs/")
 }
 
 // countsFailures reports whether a tally has a failure count that is not zero.
@@ -41,16 +54,24 @@ func countsFailures(s string) bool {
 
 // isVerdict recognises a line that says "failed" or "error" and little else.
 func isVerdict(s string, c cues) bool {
-	if c&counted != 0 && (c&(thrown|saysCompare) == 0 || c&saysPassed != 0) {
+	if c&counted != 0 && (c&(thrown|saysCompare|saysTrouble) == 0 || c&saysPassed != 0) {
 		return true
 	}
-	switch strings.ToLower(strings.Trim(s, "=-*_!⎯:. ")) {
-	case "fail", "failed", "failures", "errors", "build failed", "build failure", "test failed", "compilation error", "failed tests":
-		return true
+	return namesNothing(s) || hasPrefix(s, "BUILD FAILED", "error: could not compile", "error: Could not compile", "error: aborting due", "error: test failed",
+		"error: recipe", "error: Recipe", "Failed at the ", "Test failed.", "rake aborted", "Test Suites:", "ERROR task failed", "Lifecycle script", "⎯", "ninja: build stopped", "collect2: ") ||
+		hasPrefix(s, "make", "gmake") && contains(s, "] Error ") || c&thrown == 0 && contains(s, "recipe for target", "Command failed", "command failed", "commands failed", "tests failed", "build FAILED")
+}
+
+// namesNothing reports whether s has only the words in which any run fails.
+func namesNothing(s string) bool {
+	const common = " a an the of in with and some one or more there were was following has have occurred found due to while" +
+		" build test tests testing suite suites task job run step command commands script compilation result results status summary exception "
+	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if wordCues("", word)&(saysError|saysFailed) == 0 && !strings.Contains(common, " "+strings.ToLower(word)+" ") {
+			return false
+		}
 	}
-	return hasPrefix(s, "FAILURE: Build", "BUILD FAILED", "error: could not compile", "error: aborting due", "error: test failed",
-		"error: recipe", "error: Recipe", "Failed at the ", "Test failed.", "rake aborted", "Test Suites:", "ERROR task failed", "Lifecycle script", "⎯") ||
-		hasPrefix(s, "make", "gmake") && contains(s, "] Error ") || contains(s, "recipe for target", "Command failed", "command failed")
+	return !isBareTitle(s)
 }
 
 // isExit recognises a report that a child process ended badly.
@@ -62,7 +83,13 @@ func isExit(s string) bool {
 		_, _, located := cutLocation(s)
 		return !located && hasPrefix(s[at:], "xited with", "xit code", "xit status", "xit value") && !hasSuffix(s, " 0", " 0.")
 	}
-	return false
+	return contains(s, "returned a non-zero code")
+}
+
+// isPytestTitle recognises a name that is centred in a row of underscores.
+func isPytestTitle(s string) bool {
+	name := strings.Trim(s, "_")
+	return hasPrefix(s, "_") && hasSuffix(s, "_") && hasPrefix(name, " ") && hasSuffix(name, " ") && strings.ContainsFunc(name, unicode.IsLetter)
 }
 
 // isBareTitle recognises a title that leaves the test's name to the next line.
@@ -81,7 +108,7 @@ func testTitle(s string, c cues) (name string, weight float64) {
 		return s, 0.9
 	case startsWithDigit(s) && hasPrefix(skipDigits(s), ") "):
 		return strings.TrimSpace(skipDigits(s)[1:]), 0.9
-	case hasPrefix(s, "_") && hasSuffix(s, "_") && contains(s, "_ ") && contains(s, " _"):
+	case isPytestTitle(s):
 		return strings.Trim(s, "_ "), 1
 	case hasPrefix(s, "---- ") && hasSuffix(s, " stdout ----"):
 		return strings.TrimSuffix(s[len("---- "):], " stdout ----"), 1
@@ -92,6 +119,8 @@ func testTitle(s string, c cues) (name string, weight float64) {
 		return s[len("Failed "):], 1
 	case c&shouted == 0:
 		return "", 0
+	case hasSuffix(s, "  ERROR"):
+		return strings.TrimSpace(strings.TrimSuffix(s, "ERROR")), 0.7
 	case hasPrefix(s, "ERROR: test"), hasPrefix(s, "ERROR: ") && hasSuffix(s, ")") && strings.Count(s, " ") == 2:
 		return s[len("ERROR: "):], 1
 	case hasPrefix(s, "FAILED ", "FAIL "), hasPrefix(s, "ERROR ") && contains(s, ".py"):
@@ -101,7 +130,7 @@ func testTitle(s string, c cues) (name string, weight float64) {
 		}
 		return name, 0.8
 	}
-	for _, mark := range [...]string{" <<< ", " ... FAIL", " ... ERROR", " FAILED", " *** FAILED"} {
+	for _, mark := range [...]string{" <<< ", " ... FAIL", " ... ERROR", " *** FAILED", " FAILED", "  FAIL", " [FAIL]", "***Failed", "*failed*"} {
 		if name, _, ok := strings.Cut(s, mark); ok && !hasPrefix(s, "> Task", ":") {
 			if hasPrefix(mark, " ...") || hasSuffix(s, "%]") {
 				return strings.TrimPrefix(name, "test "), 0.6 // a progress report; the details follow later

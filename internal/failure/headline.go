@@ -111,13 +111,13 @@ func specificity(lines []line, i int) float64 {
 		return 9
 	case l.kind == cause:
 		return causeSpecificity(lines, i)
-	case l.kind == trouble && (underTitle || l.cues&(saysCompare|saysCrash) != 0 && l.weight >= 0.5):
+	case l.kind == trouble && (underTitle && l.cues != 0 || l.cues&(saysCompare|saysCrash) != 0 && l.weight >= 0.5):
 		return 6.5
 	case l.kind == title && contains(l.body, " - "):
 		return 6
 	case l.kind == trouble && l.weight >= 0.45:
 		return 5 + l.weight
-	case underTitle && l.kind == filler && !hasPrefix(l.body, "=", "-"):
+	case underTitle && (l.kind == filler || l.kind == trouble) && !hasPrefix(l.body, "=", "-"):
 		return 4.5
 	case l.kind == filler && goPackage(above.body) != "" && above.kind == filler:
 		return 4.5

@@ -21,9 +21,13 @@ type line struct {
 	text    string // as written, trimmed
 	body    string // text without the tags of task runners and loggers
 	indent  int
-	spaced  bool // a blank line comes before it
-	quoted  bool // source code that a report shows
-	foreign bool // a frame in a library or the toolchain
+	spaced  bool   // a blank line comes before it
+	quoted  bool   // source code that a report shows
+	foreign bool   // a frame in a library or the toolchain
+	listed  bool   // one of a run of similar lines
+	bulk    bool   // and there are dozens of them
+	head    uint64 // a hash of how it starts
+	hue     hue
 	kind    kind
 	cues    cues
 	weight  float64 // how surely it explains a failure, from 0 to 1
@@ -39,7 +43,10 @@ func readLine(raw string) line {
 	l := line{text: strings.TrimSpace(raw)}
 	l.indent = len(raw) - len(strings.TrimLeft(raw, " \t"))
 	body, level := untag(l.text)
-	l.body = body
+	if l.body = body; body != "" {
+		tags := l.text[:len(l.text)-len(body)]
+		l.indent += max(len(tags)-len(strings.TrimRight(tags, " \t"))-1, 0)
+	}
 	body = body[:min(len(body), readLimit)]
 	l.cues = readCues(body) | level
 	l.kind, l.weight = classify(body, l.cues)
@@ -62,7 +69,7 @@ func untag(s string) (body string, level cues) {
 			level = saysError | shouted
 		case "warning", "warn", "debug":
 			level = saysAside
-		case "fail", "failed", "-", "+", "ok", "run", "help 1", "*":
+		case "fail", "failed", "-", "+", "ok", "✓", "✖", "!", "run", "help 1", "*":
 			return s, level
 		}
 		s = strings.TrimSpace(rest)
@@ -74,7 +81,7 @@ func cutTag(s string) (tag, rest string) {
 	const longest = 40
 	switch {
 	case hasPrefix(s, "[", "##["):
-		if end := strings.IndexByte(s[:min(len(s), longest)], ']'); end > 0 && (s[0] == '#' || end+1 == len(s) || s[end+1] == ' ') {
+		if end := strings.IndexByte(s[:min(len(s), longest)], ']'); end > 0 && (s[0] == '#' || hasPrefix(s[end+1:], " ") || end+1 == len(s) && isLetter(s[1])) {
 			return strings.Trim(s[:end], "#[ "), s[end+1:]
 		}
 	case hasPrefix(s, "npm "):
@@ -110,7 +117,7 @@ func classify(s string, c cues) (kind, float64) {
 	}
 	file, message, located := cutLocation(s)
 	switch {
-	case hasPrefix(s, "E  ", "E: ", "panic: ", "! LaTeX", "! Undefined", "fatal error: ", "** (", "WARNING: DATA RACE"):
+	case hasPrefix(s, "E  ", "E: ", "panic: ", "fatal error: ", "** (", "[!] ", "WARNING: DATA RACE"), isTeXError(s):
 		return cause, 0.95
 	case located && isRemark(message), !located && c&saysAside != 0 && c&(labelled|thrown|saysFailed) == 0:
 		return aside, asideWeight
@@ -126,30 +133,44 @@ func classify(s string, c cues) (kind, float64) {
 		return cause, leading(s, 0.85, 0.7)
 	case located:
 		return cause, 0.6
+	case c&bad != 0 && isSigned(s):
+		return trouble, 0.65
 	case c&saysCrash != 0:
 		return trouble, 0.65
-	case isCrossed(s), hasPrefix(s, "diff ", "--- a/", "Diff in ", "would reformat ", "Would reformat"):
+	case isCrossed(s), hasPrefix(s, "diff ", "--- a/", "+++ ", "Diff in ", "would reformat ", "Would reformat"):
 		return trouble, 0.65
-	case c&bad != 0 && namesLine(s):
+	case c&bad != 0 && (namesLine(s) || namesPosition(s)):
 		return trouble, 0.65
 	case c&(shouted|saysFailed|saysError) != 0 && c&(saysTrouble|saysCompare) != 0:
 		return trouble, 0.6
 	case c&shouted != 0:
 		return trouble, 0.55
-	case c&saysTrouble != 0:
+	case c&saysTrouble != 0, namesLine(s):
 		return trouble, 0.45
 	case c&bad != 0:
 		return trouble, 0.4
 	case c&saysCompare != 0:
 		return trouble, leading(s, 0.5, 0.25)
+	case namesPosition(s):
+		return trouble, 0.35
 	}
 	return filler, 0
 }
 
 // namesLine recognises a position in words, as in "at line 5".
 func namesLine(s string) bool {
-	_, number, _ := strings.Cut(s, " line ")
-	return startsWithDigit(number)
+	_, number, _ := strings.Cut(s, " line")
+	return startsWithDigit(strings.TrimLeft(number, "s "))
+}
+
+// isSigned recognises the form "program: message", in which tools complain.
+func isSigned(s string) bool {
+	name, _, _ := strings.Cut(s, " ")
+	return len(name) > len("x:") && hasSuffix(name, ":")
+}
+
+func isTeXError(s string) bool {
+	return len(s) > 2 && hasPrefix(s, "! ") && isLetter(s[2]) && s[2] < 'a'
 }
 
 // isRemark recognises the message of a warning or a note.

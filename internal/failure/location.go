@@ -28,6 +28,9 @@ func isLintRow(s string) bool {
 	if !startsWithDigit(s) {
 		return false
 	}
+	if hasPrefix(skipDigits(s), " | ERROR ") {
+		return true
+	}
 	column, ok := strings.CutPrefix(skipDigits(s), ":")
 	return ok && hasPrefix(strings.TrimLeft(skipDigits(column), " "), "error ", "✖ ")
 }
@@ -44,19 +47,52 @@ func cutLocation(s string) (file, message string, ok bool) {
 		_, s, _ = strings.Cut(s, " ")
 	}
 	s, _ = cutPrefix(s, "vet: ", "e: ", " ")
-	end := 0
-	for end < len(s) && s[end] != ' ' && (s[end] != ':' && s[end] != '(' || !startsWithDigit(strings.TrimPrefix(s[end+1:], "["))) {
-		end++
+	start := 0
+	if hasPrefix(s, "file:/") || s != "" && hasPrefix(s[1:], ":/", `:\`) {
+		start = strings.IndexByte(s, ':') + 1 // a scheme or a drive
 	}
-	if end == len(s) || s[end] == ' ' || !isFileName(s[:end]) {
+	end := start + strings.IndexAny(s[start:], " :(")
+	if end < start || !isFileName(s[:end]) {
 		return "", s, false
 	}
-	message = strings.TrimLeft(s[end:], "0123456789:,()[]-")
+	if message, ok = skipPosition(s[end:]); !ok {
+		return "", s, false
+	}
 	if message != "" && message[0] != ' ' && !hasPrefix(message, "in ") {
 		return "", s, false // a line that grep found, or part of a longer word
 	}
 	message = strings.TrimLeft(message, " -")
 	return s[:end], message, message != ""
+}
+
+// skipPosition drops the ":12:5:", "(12,5):" or ": (12, 5):" that follows a file's name.
+func skipPosition(s string) (rest string, ok bool) {
+	rest = strings.TrimLeft(s, ":([ ")
+	if lead := s[:len(s)-len(rest)]; !startsWithDigit(rest) || strings.Contains(lead, " ") && !hasPrefix(skipDigits(rest), ":", ",") {
+		return s, false
+	}
+	for {
+		if rest = strings.TrimLeft(rest, "0123456789:()[]-"); !hasPrefix(rest, ",") {
+			return rest, true
+		}
+		rest = strings.TrimPrefix(rest[1:], " ")
+	}
+}
+
+// namesPosition reports whether a "file.go:12" stands anywhere in s.
+func namesPosition(s string) bool {
+	for i := range len(s) - 1 {
+		if s[i] == ':' && isDigit(s[i+1]) && i > 0 && isLetter(s[i-1]) {
+			if isSourcePath(s[strings.LastIndexAny(s[:i], " (")+1 : i]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isSourcePath(s string) bool {
+	return !strings.Contains(s, " ") && isFileName(s) && hasSourceExtension(s)
 }
 
 // isFileName reports whether s ends like the name of a source file.

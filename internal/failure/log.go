@@ -1,6 +1,7 @@
 package failure
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -19,6 +20,7 @@ func readLog(text string) []line {
 	muteAsides(lines)
 	muteScriptReport(lines)
 	muteGoChatter(lines)
+	muteSkipped(lines)
 	muteListings(lines)
 	return lines
 }
@@ -60,11 +62,40 @@ func muteGoChatter(lines []line) {
 				for _, j := range printed[name] {
 					lines[j].kind, lines[j].weight = routine, 0
 				}
+			} else {
+				stressLastLog(lines, printed[name])
 			}
 			delete(printed, name)
 			running = ""
 		} else if running != "" {
 			printed[running] = append(printed[running], i)
+		}
+	}
+}
+
+// stressLastLog raises the last thing that a failing Go test said, which is
+// usually why it failed.
+func stressLastLog(lines []line, printed []int) {
+	for _, i := range slices.Backward(printed) {
+		if l := &lines[i]; l.kind == cause && isGoTestLog(l.body) {
+			l.weight = max(l.weight, 0.85)
+			return
+		}
+	}
+}
+
+// muteSkipped silences the numbered list of tests that did not run, which has
+// the same form as the list of those that failed.
+func muteSkipped(lines []line) {
+	skipping := false
+	for i := range lines {
+		l := &lines[i]
+		if l.kind == title && startsWithDigit(l.body) {
+			if skipping {
+				l.kind, l.weight = routine, 0
+			}
+		} else if l.indent == 0 && (hasPrefix(l.body, "Pending:", "There w", "Fail", "$ ") || l.cues&counted != 0) {
+			skipping = hasPrefix(l.body, "Pending:") || hasSuffix(l.body, ":") && contains(l.body, " skipped test", " incomplete test")
 		}
 	}
 }
@@ -76,10 +107,10 @@ func muteListings(lines []line) {
 	for i := range lines {
 		l := &lines[i]
 		switch {
-		case hasPrefix(l.body, "__", "_ _ ") && hasSuffix(l.body, "_"):
+		case isPytestTitle(l.body), hasPrefix(l.body, "_ _ _ _ "):
 			inPytest = true
 			continue
-		case hasPrefix(l.body, "==", "--"):
+		case hasPrefix(l.body, "==", "--"), l.isPrompt():
 			inPytest = false
 		}
 		l.quoted = inPytest && (l.indent >= 4 || hasPrefix(l.body, ">") || contains(l.body[:min(len(l.body), 30)], " = ") && !hasPrefix(l.body, "E ")) ||
@@ -93,7 +124,7 @@ func muteListings(lines []line) {
 // isNumberedCode recognises "12 | code" and "> 12 | code".
 func isNumberedCode(s string) bool {
 	s = strings.TrimLeft(s, "> ")
-	return startsWithDigit(s) && hasPrefix(strings.TrimLeft(skipDigits(s), " "), "|", "│")
+	return startsWithDigit(s) && hasPrefix(strings.TrimLeft(skipDigits(s), " "), "|", "│") && !isLintRow(s)
 }
 
 // joinFrames marks the other half of frames that take two lines: the function
@@ -107,7 +138,9 @@ func joinFrames(lines []line) {
 			above.kind, above.weight, above.foreign = frame, 0, l.foreign
 		case hasPrefix(l.body, "--> ") && (above.kind == filler || above.kind == trouble):
 			above.kind, above.weight = cause, 0.9
-		case isPythonFrame(*above) && (l.indent > above.indent || l.kind != frame && l.cues&thrown == 0):
+		case above.kind == frame && !above.foreign && hasSuffix(above.body, ":") && l.indent > above.indent && l.kind != frame:
+			above.kind, above.weight = cause, 0.85 // a position, with its message below
+		case isPythonFrame(*above) && (l.indent > above.indent || l.kind != frame && l.cues&(thrown|labelled) == 0 && !hasPrefix(l.body, "Failed ")):
 			l.kind, l.weight = filler, 0
 		}
 	}
@@ -137,12 +170,19 @@ func muteAsides(lines []line) {
 // muteScriptReport discounts the many lines with which npm reports that a
 // script failed. The script's own words stand above them.
 func muteScriptReport(lines []line) {
-	inReport := false
-	for i := range lines {
-		l := &lines[i]
-		inReport = hasPrefix(l.text, "npm ERR!", "npm error") && (inReport || contains(l.body, "ELIFECYCLE", "Lifecycle script"))
-		if inReport && l.kind != routine {
-			l.kind, l.weight = verdict, 0.2
+	for start := 0; start < len(lines); start++ {
+		end := start
+		for end < len(lines) && hasPrefix(lines[end].text, "npm ERR!", "npm error", "gyp ERR!") {
+			end++
 		}
+		report := lines[start:end]
+		if slices.ContainsFunc(report, func(l line) bool { return contains(l.body, "ELIFECYCLE", "Lifecycle script", "ERR! build error") }) {
+			for i := range report {
+				if report[i].kind != routine {
+					report[i].kind, report[i].weight, report[i].cues = verdict, 0.2, 0
+				}
+			}
+		}
+		start = end
 	}
 }

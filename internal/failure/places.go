@@ -1,12 +1,14 @@
 package failure
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
 
 // Places returns the source files that an excerpt points at, or failing that
-// the packages, most telling first. They are as written, without line numbers.
+// the packages, most telling first. They are as written, without line numbers,
+// but a bare file name is joined to its Go, Java or Kotlin package.
 // Libraries, toolchains and temporary folders are left out.
 func Places(excerpt []string) []string {
 	lines := readLog(strings.Join(excerpt, "\n"))
@@ -16,15 +18,22 @@ func Places(excerpt []string) []string {
 	}
 	// The error's own line tells most. Then come its frames, innermost first:
 	// Python prints them above the error, and everything else below.
-	before, after := slices.Clone(lines[:at]), lines[at+1:]
-	slices.Reverse(before)
-	order := slices.Concat(lines[at:at+1], after, before)
-	if isLintRow(lines[at].body) || slices.ContainsFunc(before, isPythonFrame) {
-		order = slices.Concat(lines[at:at+1], before, after)
+	var before, after []int
+	for i := range lines {
+		if i < at {
+			before = append(before, at-1-i)
+		} else if i > at {
+			after = append(after, i)
+		}
+	}
+	order := slices.Concat([]int{at}, after, before)
+	if isLintRow(lines[at].body) || slices.ContainsFunc(lines[:at], isPythonFrame) {
+		order = slices.Concat([]int{at}, before, after)
 	}
 
 	var pointed, mentioned, packages []string
-	for _, l := range order {
+	for _, i := range order {
+		l := lines[i]
 		if l.foreign {
 			continue
 		}
@@ -32,7 +41,7 @@ func Places(excerpt []string) []string {
 			switch file, numbered := fileIn(word); {
 			case file == "" || isForeign(file):
 			case numbered:
-				pointed = append(pointed, file)
+				pointed = append(pointed, qualify(file, word, lines[i:])...)
 			default:
 				mentioned = append(mentioned, file)
 			}
@@ -48,6 +57,37 @@ func Places(excerpt []string) []string {
 		return distinct(files)
 	}
 	return distinct(packages)
+}
+
+// qualify returns the paths that a file may have, given the word that names it
+// and the lines from there on.
+func qualify(file, word string, lines []line) []string {
+	if strings.ContainsAny(file, `/\`) {
+		return []string{file}
+	}
+	switch ext := path.Ext(file); ext {
+	case ".go":
+		if i := slices.IndexFunc(lines, func(l line) bool { return hasPrefix(l.body, "FAIL\t") }); i >= 0 && isGoTestLog(lines[0].body) {
+			return []string{path.Join(goPackage(lines[i].body), file)}
+		}
+	case ".java", ".kt":
+		if folder := jvmPackage(word); folder != "" {
+			file = folder + file
+			language := strings.Replace(ext[1:], "kt", "kotlin", 1)
+			return []string{file, path.Join("src/main", language, file), path.Join("src/test", language, file)}
+		}
+	}
+	return []string{file}
+}
+
+// jvmPackage returns "com/shop/" for the frame "app//com.shop.Cart.total(Cart.java:7)".
+func jvmPackage(frame string) string {
+	method, _, ok := strings.Cut(frame, "(")
+	names := strings.Split(path.Base(method), ".")
+	if !ok || len(names) < 3 {
+		return ""
+	}
+	return strings.Join(names[:len(names)-2], "/") + "/"
 }
 
 // goPackage returns the package that a line of go build or go test names as failed.

@@ -2,92 +2,167 @@ package failure
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 )
 
+// What a line's looks and setting are worth, beside its words.
+const (
+	placedWarning = 0.75 // the weight of a compiler's or linter's warning that no error follows
+	loneWarning   = 0.5  // of any other such warning
+	redWeight     = 0.4  // a red line with no known word
+	redShare      = 0.2  // of the doubt that is left, what red removes
+	greenShare    = 0.2  // green lines report success, whatever their words
+	listShare     = 0.5  // words in a list are mostly names
+	oddWeight     = 0.3  // a line that interrupts a list
+	fileWeight    = 0.5  // a file's name with findings under it
+	headWeight    = 0.65 // a heading such as "Failed tests:"
+)
+
 // How a line's position and company change its score.
 const (
-	halfDistance = 200  // lines from the end at which nearness counts half
+	halfDistance = 150  // lines from the end at which nearness counts half
+	listDistance = 0.3  // what a routine or listed line adds to the distance
 	lastingShare = 0.85 // of a sure error's score, what no distance takes away
-	reportGap    = 250  // errors further apart than this are separate reports
-	earlierStep  = 0.5  // a later command ran, so this one was survived
+	reportGap    = 100  // errors further apart than this are separate reports
+	earlierStep  = 0.25 // a later command ran, so this one was survived
+	strayShare   = 0.85 // tests failed, and this error belongs to none of them
 	verdictShare = 0.6
-	alikeCost    = 0.15 // for each better line of the same form
-	loneWarning  = 0.6  // the weight of a warning that no error follows
-)
-
-// How much of its credit a line passes on to the next.
-const (
-	nestedShare  = 0.95
-	levelShare   = 0.88
-	apartShare   = 0.65
-	unsureShare  = 0.85 // when only its wording made the first line telling
-	leadShare    = 0.5  // to the line above
-	closingShare = 0.78 // upwards from an end
-)
-
-// What the last line gets before the end of the log, and before a verdict.
-const (
-	endCredit     = 0.5
-	verdictCredit = 0.45
+	alikeCost    = 0.17 // for each better line of the same form
 )
 
 // score rates each line by its own weight, by where it stands, and by the
 // telling line that it continues or leads up to.
 func score(lines []line) []float64 {
 	promoteWarnings(lines)
+	weighLooks(lines)
 	own := ownScores(lines)
+	discountStrays(lines, own)
 	discountAlike(lines, own)
-	scores := slices.Clone(own)
-	for i, l := range lines {
-		switch {
-		case l.kind >= trouble, l.kind == aside && l.weight > asideWeight:
-			creditFollowing(lines[i:], scores[i:], own[i])
-			creditPreceding(lines[:i+1], scores[:i+1], own[i])
-		case l.kind == verdict && i > 0 && lines[i-1].kind != verdict && l.cues&counted == 0:
-			creditLastWords(lines[:i], scores[:i], verdictCredit*own[i]/(l.weight*verdictShare))
-		}
-	}
-	creditLastWords(lines, scores, endCredit)
-	return scores
+	return spreadCredit(lines, own)
 }
 
-// promoteWarnings takes warnings seriously when no error follows them: the tool
-// was probably told to fail on them.
+// promoteWarnings takes warnings seriously when no error follows them or stands
+// just above: the tool was probably told to fail on them.
 func promoteWarnings(lines []line) {
-	for i := len(lines) - 1; i >= 0 && !lines[i].strong(); i-- {
-		if l := &lines[i]; l.kind == aside && l.weight > 0 && contains(l.text, "warn", "Warn", "WARN") {
-			l.weight = loneWarning
+	const shadow = 30
+	start := len(lines)
+	for start > 0 && !lines[start-1].strong() {
+		start--
+	}
+	if start > 0 && lines[start-1].weight > placedWarning && !slices.ContainsFunc(lines[start:], line.isPrompt) {
+		start += shadow
+	}
+	for i := start; i < len(lines); i++ {
+		l := &lines[i]
+		if l.kind != aside || l.weight == 0 || !contains(l.text, "warn", "Warn", "WARN") {
+			continue
+		}
+		l.kind, l.weight = trouble, loneWarning
+		if _, _, located := cutLocation(l.body); located {
+			l.kind, l.weight = cause, placedWarning
+		}
+		for j := i + 1; j < len(lines) && lines[j].kind == aside && lines[j].weight == 0; j++ {
+			lines[j].kind = filler
 		}
 	}
+}
+
+// weighLooks corrects the weight of a line's words by its colour and by how it
+// fits the pattern around it. These signs hold for tools whose words are unknown.
+func weighLooks(lines []line) {
+	for i := range lines {
+		l := &lines[i]
+		if l.kind == filler && !l.quoted && breaksPattern(lines, i) {
+			l.kind, l.weight = trouble, oddWeight
+		}
+		if l.kind == filler && i+1 < len(lines) && lines[i+1].indent > l.indent && isSourcePath(l.body) {
+			l.kind, l.weight = trouble, fileWeight
+		}
+		if isHeading(*l) {
+			l.kind, l.weight = trouble, max(l.weight, headWeight)
+		}
+		switch {
+		case l.hue == red && l.kind == filler && !l.listed && !l.quoted:
+			l.kind, l.weight = trouble, redWeight
+		case l.hue == red && l.kind >= trouble:
+			l.weight += (1 - l.weight) * redShare
+		case l.hue == green && l.kind >= trouble && l.cues&shouted == 0:
+			l.kind, l.weight = trouble, l.weight*greenShare
+		case l.bulk && l.kind == trouble && l.cues&shouted == 0:
+			l.weight *= listShare
+		}
+	}
+}
+
+// isHeading recognises a line that announces the failures below it.
+func isHeading(l line) bool {
+	return (l.kind == trouble || l.kind == verdict) && l.cues&(saysError|saysFailed|saysTrouble) != 0 && hasSuffix(l.body, ":") && !l.listed
 }
 
 // ownScores discounts a line's weight for what came after it: a run that went
 // on for long, or went on to another command, probably survived it. Errors
 // that stand close together are one report, and share the position of the last.
+// So do all failing tests.
 func ownScores(lines []line) []float64 {
 	scores := make([]float64, len(lines))
-	reportEnd, nextStrong, step := -1, 0, 1.0
+	distance, reportEnd, nextStrong, step := 0.0, 0.0, -reportGap-1.0, 1.0
+	lastTitle := math.Inf(1)
 	for i, l := range slices.Backward(lines) {
-		if strings.HasPrefix(l.text, "$ ") {
-			step, reportEnd = earlierStep, -1
+		if l.isPrompt() {
+			step, nextStrong = earlierStep, -reportGap-1
 		}
-		position := i
+		position := distance
 		if l.strong() {
-			if reportEnd < 0 || nextStrong-i > reportGap {
-				reportEnd = i
+			if distance-nextStrong > reportGap {
+				reportEnd = distance
 			}
-			position, nextStrong = reportEnd, i
+			position, nextStrong = reportEnd, distance
 		}
-		lasting := lastingShare * l.weight
-		nearness := halfDistance / (halfDistance + float64(len(lines)-1-position))
+		if l.kind == title {
+			lastTitle = min(lastTitle, position)
+			position = lastTitle
+		}
+		lasting := lastingShare * l.weight * l.weight
+		nearness := halfDistance / (halfDistance + position)
 		scores[i] = l.weight * step * (lasting + (1-lasting)*nearness)
 		if l.kind == verdict {
 			scores[i] *= verdictShare
 		}
+		if l.inRun() {
+			distance += listDistance
+		} else {
+			distance++
+		}
 	}
 	return scores
+}
+
+func (l line) isPrompt() bool { return l.indent == 0 && strings.HasPrefix(l.text, "$ ") }
+
+// discountStrays lowers the errors that stand far from any failing test, when
+// there is one. Code under test logs errors on purpose.
+func discountStrays(lines []line, scores []float64) {
+	const above, below = 8, 40
+	near := make([]bool, len(lines))
+	end := 0
+	for i, l := range lines {
+		if l.isPrompt() {
+			end = 0
+		}
+		if l.kind == title {
+			for j := max(i-above, end); j < min(i+below, len(lines)); j++ {
+				near[j] = true
+			}
+			end = min(i+below, len(lines))
+		}
+	}
+	for i := range lines {
+		if end > 0 && !near[i] {
+			scores[i] *= strayShare
+		}
+	}
 }
 
 // discountAlike makes each further line of the same form count for less. So the
@@ -113,99 +188,4 @@ func discountAlike(lines []line, scores []float64) {
 			forms[f]++
 		}
 	}
-}
-
-// creditFollowing passes the score of lines[0] on to the lines that continue it.
-func creditFollowing(lines []line, scores []float64, credit float64) {
-	const reach = 32
-	first := lines[0]
-	if !first.strong() {
-		credit *= unsureShare
-	}
-	for i := 1; i < min(len(lines), reach); i++ {
-		l := lines[i]
-		switch {
-		case l.kind == routine, l.kind == verdict && i > 1, l.kind == aside && l.indent <= first.indent, l.kind == title && i > 1:
-			return
-		case l.foreign: // the project's own frame may lie below many of these
-		case l.indent > first.indent:
-			credit *= nestedShare
-		case l.spaced && i > 1, l.indent < first.indent:
-			credit *= apartShare
-		default:
-			credit *= levelShare
-		}
-		scores[i] = max(scores[i], credit*l.substance())
-	}
-}
-
-// creditPreceding passes the score of the last line on to those that say where
-// it happened: the test's title, a file's name above its lint rows, the failing
-// statement, the innermost calls of a Python traceback.
-func creditPreceding(lines []line, scores []float64, credit float64) {
-	const reach = 80
-	last := len(lines) - 1
-	raise := func(i int, share float64) { scores[i] = max(scores[i], credit*share) }
-	if last > 0 && lines[last-1].kind != routine && !lines[last].spaced {
-		raise(last-1, leadShare*lines[last-1].substance())
-	}
-	if !lines[last].strong() {
-		return
-	}
-	frameShare := 0.85
-	for i := last - 1; i >= max(last-reach, 0); i-- {
-		switch l := lines[i]; {
-		case isLintRow(lines[last].body) && isFileName(l.body) && !startsWithDigit(l.body):
-			raise(i, 1)
-			return
-		case hasPrefix(l.body, ">  ") && hasPrefix(lines[last].body, "E  "):
-			raise(i, 0.9)
-		case isPythonFrame(l) && (i >= last-3 || !isForeign(l.body)):
-			raise(i, frameShare)
-			raise(i+1, frameShare*0.9)
-			frameShare *= 0.6
-		case l.kind == title && lines[last].kind == cause:
-			raise(i, 0.9)
-			return
-		case l.strong(), l.kind == routine:
-			return
-		}
-	}
-}
-
-// creditLastWords favours the lines just before an end, where a tool whose
-// wording is unknown says why it stopped.
-func creditLastWords(lines []line, scores []float64, credit float64) {
-	const reach = 60
-	for i := len(lines) - 1; i >= max(len(lines)-reach, 0); i-- {
-		switch l := lines[i]; {
-		case l.kind == verdict || l.kind == routine:
-			credit *= 0.98
-		case i+1 == len(lines) || shape(l.body) != shape(lines[i+1].body):
-			scores[i] = max(scores[i], credit*l.substance()*(1+0.7*l.weight))
-			credit *= closingShare
-		}
-	}
-}
-
-// substance is how much of the credit that it is given a line deserves.
-func (l line) substance() float64 {
-	switch {
-	case l.foreign:
-		return 0.4
-	case l.quoted && !hasPrefix(l.body, ">"):
-		return 0.7
-	case l.kind == frame:
-		return 0.85
-	case isRule(l.body) && len(l.body) > 8 && !strings.ContainsAny(l.body, "^~"):
-		return 0.3
-	case isRule(l.body), l.kind == aside, l.body == "E":
-		return 0.6
-	}
-	return 1
-}
-
-// isRule reports whether s only draws: a separator, a caret, a brace.
-func isRule(s string) bool {
-	return strings.Trim(s, "-=_~^*#|+.`{}()[];⎯─━ ") == ""
 }

@@ -37,7 +37,7 @@ func readCues(s string) cues {
 		before, word, after := s[:start], s[start:i], s[i:]
 		if (isException(word) || isQualifiedType(before, word)) && endsException(after) && !hasSuffix(before, "/") {
 			all |= thrown
-		} else if c := wordCues(previous, word); c != 0 && standsAlone(before, after) {
+		} else if c := wordCues(previous, word); c != 0 && standsAlone(before, after) && !isDenied(c, before) {
 			all |= c
 			if c&(saysError|saysFailed|saysPassed) != 0 {
 				all |= usageCues(c, before, word, after)
@@ -59,29 +59,32 @@ func wordCues(previous, word string) cues {
 	switch string(lower[:len(word)]) {
 	case "error", "errors", "err", "fatal", "panic", "panicked", "exception", "erro", "errored":
 		return saysError
-	case "fail", "failed", "failure", "failures", "failing", "fails", "falhou", "falha", "offenses", "problems":
+	case "fail", "failed", "failure", "failures", "failing", "fails", "falhou", "falha", "offenses", "offense", "problems", "problem", "unsuccessful":
 		return saysFailed
 	case "cannot", "unable", "couldn", "undefined", "undeclared", "unresolved", "unrecognized", "unknown", "unexpected",
 		"unsupported", "unsatisfiable", "unmet", "uncaught", "unhandled", "invalid", "illegal", "incorrect", "incompatible",
 		"missing", "denied", "refused", "rejected", "forbidden", "unauthorized", "exceeded", "exceeds", "mismatch", "conflict",
 		"conflicts", "aborted", "aborting", "broken", "malformed", "corrupt", "wrong", "differ", "differs", "violation",
-		"duplicate", "unavailable", "unreachable", "timeout", "bad":
+		"duplicate", "unavailable", "unreachable", "timeout", "bad", "unbound", "unused", "unmatched", "unterminated", "undocumented",
+		"ambiguous", "insufficient", "mismatches", "violations", "conflicting", "disconnected", "terminated", "halted", "stalled":
 		return saysTrouble
 	case "not":
-		return cueAfter(previous, saysTrouble, "could", "does", "did", "is", "was", "were", "but", "can", "do")
+		return cueAfter(previous, saysTrouble, "could", "does", "did", "is", "was", "were", "but", "can", "do", "are", "has", "have", "will", "must")
 	case "t":
-		return cueAfter(previous, saysTrouble, "can", "doesn", "didn", "isn")
-	case "found", "installed", "defined", "permitted", "allowed", "supported", "available", "satisfied", "met":
+		return cueAfter(previous, saysTrouble, "can", "doesn", "didn", "isn", "wasn", "aren", "won")
+	case "found", "installed", "defined", "permitted", "allowed", "supported", "available", "satisfied", "met", "equal", "valid", "formatted", "recognized":
 		return cueAfter(previous, saysTrouble, "not")
 	case "such", "matching", "rule", "module", "space", "output":
 		return cueAfter(previous, saysTrouble, "no")
 	case "out":
 		return cueAfter(previous, saysTrouble, "timed")
+	case "long", "large", "many", "few", "short", "old", "low":
+		return cueAfter(previous, saysTrouble, "too")
 	case "segfault", "sigsegv", "sigabrt", "killed", "deadlock", "crashed":
 		return saysCrash
 	case "fault", "dumped", "memory", "race", "overflow":
 		return cueAfter(previous, saysCrash, "segmentation", "core", "of", "data", "stack")
-	case "expected", "expect", "actual", "got", "want", "wanted", "received", "assert", "assertion", "asserting", "should":
+	case "expected", "expect", "actual", "got", "want", "wanted", "received", "assert", "assertion", "asserting", "should", "must", "required", "requires":
 		return saysCompare
 	case "warning", "warnings", "warn", "deprecated", "deprecation", "notice", "retrying", "ignored", "ignoring", "debug":
 		return saysAside
@@ -89,6 +92,11 @@ func wordCues(previous, word string) cues {
 		return saysPassed
 	}
 	return 0
+}
+
+// isDenied recognises "no errors" and "0 unexpected", which are good news.
+func isDenied(c cues, before string) bool {
+	return c&(saysError|saysFailed) != 0 && hasSuffix(before, "no ", "No ", "without ") || c == saysTrouble && hasSuffix(before, " 0 ", "(0 ")
 }
 
 // cueAfter returns c if previous is one of the words that complete its phrase.
@@ -110,7 +118,7 @@ func usageCues(c cues, before, word, after string) cues {
 		return 0
 	}
 	var usage cues
-	if word[1] < 'a' {
+	if word[1] < 'a' || hasSuffix(before, "*") || hasSuffix(before, "[") && hasPrefix(after, "]") {
 		usage = shouted
 	}
 	if c == saysError && (hasPrefix(after, ":", "[", " :") && !hasPrefix(after, "::") || startsWithCode(after)) {
@@ -127,7 +135,7 @@ func isCount(before, word, after string) bool {
 			return true
 		}
 	}
-	return hasSuffix(word, "s", "ed") && (hasPrefix(after, ": ", "=")) && startsWithDigit(strings.TrimLeft(after, ":= "))
+	return hasSuffix(word, "s", "ed", "S", "ED") && (hasPrefix(after, ": ", "=", " 0,")) && startsWithDigit(strings.TrimLeft(after, ":= "))
 }
 
 // startsWithCode reports whether s starts like " TS2322:".

@@ -4,12 +4,13 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"retoma/internal/failure"
-	"retoma/internal/plain"
 	"retoma/internal/redact"
 )
 
@@ -18,6 +19,8 @@ type buildLog struct {
 	ID, Language, Output string
 	Labelled             []string
 }
+
+var colourCodes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]") })
 
 // scoreExcerpts compares excerpts with the labelled lines, beside two baselines.
 func scoreExcerpts(w io.Writer, dir string) error {
@@ -38,27 +41,42 @@ func scoreExcerpts(w io.Writer, dir string) error {
 		{"whole log", trimmedLines},
 	}
 	for _, m := range methods {
-		hits, recall := 0, 0.0
+		var usual, strict excerptTally
 		for _, log := range logs {
-			if share := log.shareFound(m.pick(log.Output)); share > 0 {
-				hits++
-				recall += share
-			}
+			picked := m.pick(log.Output)
+			usual.add(log.shareFound(picked, true))
+			strict.add(log.shareFound(picked, false))
 		}
-		fmt.Fprintf(w, "%-14s %5.1f%% hits, %5.1f%% recall on %d logs\n",
-			m.name, percent(hits, len(logs)), 100*recall/float64(max(len(logs), 1)), len(logs))
+		fmt.Fprintf(w, "%-14s %v on %d logs (whole lines only: %v)\n", m.name, usual, len(logs), strict)
 	}
 	return nil
 }
 
+type excerptTally struct {
+	logs, hits int
+	shares     float64
+}
+
+func (t *excerptTally) add(share float64) {
+	t.logs++
+	t.shares += share
+	if share > 0 {
+		t.hits++
+	}
+}
+
+func (t excerptTally) String() string {
+	return fmt.Sprintf("%.1f%% hits, %.1f%% recall", percent(t.hits, t.logs), 100*t.shares/float64(max(t.logs, 1)))
+}
+
 // shareFound returns the share of the labelled lines that the excerpt holds.
-func (l buildLog) shareFound(excerpt []string) float64 {
+// With ragged, the label may start or end in the middle of a line.
+func (l buildLog) shareFound(excerpt []string, ragged bool) float64 {
 	labelled := trimmedLines(strings.Join(l.Labelled, "\n"))
 	excerpt = trimmedLines(strings.Join(excerpt, "\n"))
 	found := 0
 	for i, want := range labelled {
-		// A label may start or end in the middle of a line.
-		partial := (i == 0 || i == len(labelled)-1) && utf8.RuneCountInString(want) >= 8
+		partial := ragged && (i == 0 || i == len(labelled)-1) && utf8.RuneCountInString(want) >= 8
 		if slices.ContainsFunc(excerpt, func(got string) bool {
 			return got == want || partial && strings.Contains(got, want) ||
 				strings.HasPrefix(want, got) && utf8.RuneCountInString(got) >= 120
@@ -69,9 +87,12 @@ func (l buildLog) shareFound(excerpt []string) float64 {
 	return float64(found) / float64(max(len(labelled), 1))
 }
 
+// trimmedLines strips colour codes only, and not with the product's own
+// cleaner, so that a line which the product alters counts as a miss.
 func trimmedLines(text string) []string {
+	text = colourCodes().ReplaceAllString(text, "")
 	var lines []string
-	for line := range strings.Lines(plain.Clean(text)) {
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if line = strings.TrimSpace(line); line != "" {
 			lines = append(lines, line)
 		}
