@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,6 +13,7 @@ import (
 	"retoma/internal/config"
 	"retoma/internal/continuity"
 	"retoma/internal/fault"
+	"retoma/internal/importer"
 	"retoma/internal/plain"
 	"retoma/internal/setup"
 )
@@ -91,6 +94,8 @@ func (a *app) planInit(o initOptions) (plan *setup.Plan, err error) {
 		return nil, fault.Usage("add --global", "--vault names the personal vault")
 	case o.global && (o.Local || o.Symlink || o.Checks != nil):
 		return nil, fault.Usage("run init twice, once with --global and once without", "--local, --symlink and --check concern a repository, and --global does not")
+	case slices.ContainsFunc(o.Checks, func(check string) bool { return a.Mask(check) != plain.Clean(check) }):
+		return nil, fault.Usage("set the secret in the environment, and leave it out of the command", "a --check holds a secret, and the config is shared")
 	case o.language != "":
 		if o.Language, err = config.ParseLanguage(o.language); err != nil {
 			return nil, err
@@ -99,7 +104,7 @@ func (a *app) planInit(o initOptions) (plan *setup.Plan, err error) {
 	o.Getenv = a.Getenv
 	if !o.global {
 		root, err := continuity.Root(a.Env)
-		if err != nil {
+		if err = cmp.Or(err, continuity.LeftOut(root)); err != nil {
 			return nil, err
 		}
 		return setup.Init(root, o.Options)
@@ -133,6 +138,9 @@ func (a *app) settleIn(plan *setup.Plan) error {
 	}
 	if !setup.OnPath("retoma", a.Getenv("PATH")) {
 		plan.Todo = append(plan.Todo, "Put retoma on PATH: until then the hooks do nothing")
+	}
+	for _, found := range importer.Survey(p, a.Getenv) {
+		plan.Todo = append(plan.Todo, "Bring in "+found.What+": retoma import "+found.Source)
 	}
 	return nil
 }

@@ -59,7 +59,7 @@ func fillLists(v reflect.Value) {
 
 func (a *app) warn(warnings ...string) {
 	for _, text := range warnings {
-		fmt.Fprintln(a.Stderr, a.styleFor(a.Stderr).paint(yellow, "retoma: warning:"), plain.Line(text, 1000))
+		fmt.Fprintln(a.Stderr, a.styleFor(a.Stderr).paint(yellow, "retoma: warning:"), plain.Line(a.Mask(text), 1000))
 	}
 }
 

@@ -106,8 +106,8 @@ ran on, and starts the next session, in any agent tool, with a short brief.`,
 	}
 	group("The loop", a.resumeCommand(), a.finalizeCommand(), a.taskCommand(), a.runCommand())
 	group("Memory", a.rememberCommand(), a.recallCommand(), a.showCommand(), a.forgetCommand())
-	group("Looking around", a.statusCommand(), a.logCommand(), a.failuresCommand())
-	group("Setting up", a.initCommand(), a.doctorCommand(), a.uninstallCommand(), a.mcpCommand(), a.hookCommand())
+	group("Looking around", a.statusCommand(), a.logCommand(), a.failuresCommand(), a.viewCommand())
+	group("Setting up", a.initCommand(), a.doctorCommand(), a.uninstallCommand(), a.importCommand(), a.mcpCommand(), a.hookCommand())
 	return root
 }
 
@@ -139,9 +139,9 @@ func (a *app) withProject(run func(p *continuity.Project, args []string) error) 
 // fail reports an error, and returns the exit status for it.
 func (a *app) fail(cmd *cobra.Command, err error) int {
 	usage := fault.IsUsage(err) || !a.started
-	cause, suggestion, _ := strings.Cut(err.Error(), "\n\nDid you mean this?")
+	cause, suggestion, _ := strings.Cut(a.Mask(err.Error()), "\n\nDid you mean this?")
 	cause = plain.Line(strings.ReplaceAll(cause, "\n", "; "), 1000)
-	hint := fault.Hint(err)
+	hint := a.Mask(fault.Hint(err))
 	switch {
 	case hint != "":
 	case suggestion != "":

@@ -51,7 +51,7 @@ func (req *FinalizeRequest) validate() error {
 		return fault.Usage(`say what happened: --summary "TEXT"`, "the summary is missing")
 	}
 	if req.Status != "" && !req.Status.Valid() {
-		return fault.Usage("use paused, done, blocked or abandoned", "unknown status %q", plain.Line(string(req.Status), 20))
+		return fault.Usage("use paused, done, blocked or abandoned", "the status is not one of the four")
 	}
 	return cmp.Or(
 		store.CheckField("the summary", req.Summary), store.CheckField("the story", req.Story),
@@ -254,7 +254,7 @@ func warningTexts(errs ...error) []string {
 			texts = append(texts, strings.TrimSuffix(err.Error()+"; "+fault.Hint(err), "; "))
 		}
 	}
-	return texts
+	return slices.Compact(texts)
 }
 
 // headline returns the first line of a text, short enough for a goal or a description.

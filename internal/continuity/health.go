@@ -27,6 +27,9 @@ func (p *Project) Health() (Health, error) {
 	}
 	broken, brokenErr := p.index.Broken()
 	h.Broken = broken
+	if err := p.store.Vet(true); err != nil {
+		h.Broken = append(h.Broken, err)
+	}
 	if v, err := p.openVault(false); err != nil {
 		h.Broken = append(h.Broken, err)
 	} else if v != nil {

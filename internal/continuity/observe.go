@@ -45,6 +45,7 @@ func (p *Project) Observe(e agent.Event) (agent.Reply, error) {
 	if o.live() {
 		o.now = p.env.Now()
 	}
+	p.vetter.hurried.Store(e.Kind != agent.Start && e.Kind != agent.Prompt)
 	var err error
 	o.session, err = p.journal.Begin(p.journal.Key(cmp.Or(e.Session, e.Agent)), o.now)
 	// The lock is not held while the status file waits for its own.
@@ -220,6 +221,9 @@ func (o *observer) speak() error {
 		v.Held = append(v.Held, o.notes...)
 		v.Held = v.Held[max(0, len(v.Held)-mostHeld):]
 		return nil
+	}
+	if len(v.Held) > 0 && o.store.Vet(true) != nil { // these lines are said as they are
+		v.Held = nil
 	}
 	o.reply.Context, _ = brief.Note(slices.Concat(o.notes, v.Held))
 	v.Held = nil

@@ -4,6 +4,7 @@
 package continuity
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -18,6 +19,7 @@ import (
 	"retoma/internal/gitrepo"
 	"retoma/internal/index"
 	"retoma/internal/journal"
+	"retoma/internal/plain"
 	"retoma/internal/redact"
 	"retoma/internal/store"
 )
@@ -41,6 +43,9 @@ func (e Env) Getenv(name string) string {
 	return ""
 }
 
+// Mask hides the secrets in a message, which may echo a request or quote a file.
+func (e Env) Mask(text string) string { return redact.New(e.Environ, nil).Text(plain.Clean(text)) }
+
 // Project is one checkout, opened for one request.
 type Project struct {
 	Root   string
@@ -53,9 +58,11 @@ type Project struct {
 	repo     *gitrepo.Repo // nil outside Git
 	redactor *redact.Redactor
 	store    *store.Store
+	vetter   *vetter
 	journal  *journal.Journal
 	index    *index.Index
-	vault    *shelf // opened on first use
+	vault    *shelf         // opened on first use
+	passes   journal.Passes // set while sessions are imported
 
 	branch   func() string
 	snapshot func() (gitrepo.Snapshot, error)
@@ -120,6 +127,8 @@ func (p *Project) loadConfig() (err error) {
 func (p *Project) connect() {
 	p.redactor = redact.New(p.env.Environ, p.Config.SecretPatterns)
 	p.store = store.Open(p.Root, p.Config.Memory, p.redactor)
+	p.vetter = p.newVetter()
+	p.store.Vet = p.vetter.vet
 	p.journal = journal.Open(p.store, p.redactor)
 	p.index = index.Open(p.store, index.Options{Lang: p.Config.Language, Secrets: p.Config.SecretPatterns, InMemory: !p.Ready})
 	p.branch = sync.OnceValue(func() string {
@@ -143,7 +152,7 @@ func (p *Project) Close() {
 // needReady refuses to write in a project that has not been set up.
 func (p *Project) needReady() error {
 	if !p.Ready {
-		return fault.New("run: retoma init", "Retoma is not set up in %s", p.Root)
+		return cmp.Or(LeftOut(p.Root), fault.New("run: retoma init", "Retoma is not set up in %s", p.Root))
 	}
 	return nil
 }
@@ -193,7 +202,7 @@ func (p *Project) relative(path string) (string, bool) {
 
 // mask makes text fit to keep: without secrets, and without this machine's paths.
 func (p *Project) mask(text string) string {
-	text = p.redactor.Text(text)
+	text = p.redactor.Text(plain.Clean(text))
 	if len(p.Root) > 1 {
 		text = strings.ReplaceAll(text, p.Root+string(filepath.Separator), "")
 	}

@@ -33,7 +33,7 @@ func (req *RememberRequest) validate() error {
 	case req.Why == "":
 		return fault.Usage(`add --why "REASON", so that a reader can tell when it stops holding`, "the fact has no reason")
 	case req.Type != "" && !slices.Contains(record.FactTypes(), req.Type):
-		return fault.Usage("use "+strings.Join(record.FactTypes(), ", "), "unknown type %q", plain.Line(req.Type, 20))
+		return fault.Usage("use "+strings.Join(record.FactTypes(), ", "), "the type is not one of the four")
 	case req.Personal && len(req.Paths) > 0:
 		return fault.Usage("drop --path or --personal", "a personal fact follows you across repositories, so it cannot name paths")
 	case word != "":

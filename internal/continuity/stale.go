@@ -66,11 +66,11 @@ func (p *Project) onDisk(glob string) bool {
 		return false
 	}
 	defer root.Close()
-	if _, err := root.Lstat(glob); err == nil {
+	if _, err := root.Lstat(p.store.Spelling(glob)); err == nil {
 		return true
 	}
 	found := false
-	_ = doublestar.GlobWalk(root.FS(), glob, func(string, fs.DirEntry) error {
+	_ = doublestar.GlobWalk(root.FS(), p.store.Spelling(glob), func(string, fs.DirEntry) error {
 		found = true
 		return fs.SkipAll
 	}, doublestar.WithNoFollow(), doublestar.WithFilesOnly())

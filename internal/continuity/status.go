@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"retoma/internal/brief"
+	"retoma/internal/disk"
 	"retoma/internal/evidence"
 	"retoma/internal/fault"
 	"retoma/internal/journal"
@@ -30,6 +31,9 @@ func (p *Project) handWritten() (string, error) {
 	text := plain.Decode(data)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && (record.Generated(text) || record.Merged(text)) {
 		return "", nil
+	}
+	if err == nil {
+		_, err = disk.Text(store.AgentStatus, data)
 	}
 	return p.redactor.Text(plain.Clean(text)), err
 }

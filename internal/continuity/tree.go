@@ -4,10 +4,12 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"retoma/internal/fault"
 	"retoma/internal/gitrepo"
 	"retoma/internal/journal"
+	"retoma/internal/plain"
 	"retoma/internal/record"
 	"retoma/internal/store"
 )
@@ -20,24 +22,27 @@ func untiedError(cause error) error {
 
 // own lists Retoma's files, which are no part of the content that checks prove.
 func (p *Project) own() gitrepo.Own {
-	return gitrepo.Own{store.Dir, store.AgentStatus, store.ProjectStatus, p.Config.Memory}
+	own := gitrepo.Own{store.Dir, store.AgentStatus, store.ProjectStatus, plain.Composed(p.Config.Memory)}
+	return slices.Compact(append(own, plain.Decomposed(p.Config.Memory)))
 }
 
 func (p *Project) takeSnapshot() (gitrepo.Snapshot, error) {
 	if p.repo == nil {
 		return gitrepo.Snapshot{}, errNoGit
 	}
+	p.vetter.hurried.Store(false)
 	var cache gitrepo.Cache
 	if p.Ready {
 		cache = p.journal
 	}
 	s, err := p.repo.Snapshot(p.own(), cache)
-	s.Subject = p.redactor.Text(s.Subject)
+	s.Subject = p.redactor.Text(plain.Clean(s.Subject))
 	return s, err
 }
 
 // prefetch starts the snapshot, so that Git works while the index is read.
 func (p *Project) prefetch() {
+	p.vetter.hurried.Store(false)
 	p.working.Go(func() {
 		// A panic comes again to whoever uses the snapshot, where a hook can catch it.
 		defer func() { _ = recover() }()
@@ -130,8 +135,9 @@ func (p *Project) edited(t journal.Trail, others []journal.Trail, last *record.R
 		}
 		files = append(files, slices.DeleteFunc(p.repo.Authored(changed, old, now), func(file string) bool { return theirs[file] })...)
 	}
-	slices.Sort(files)
-	return slices.Compact(files)
+	// A hook and Git may spell one accented name in two ways.
+	slices.SortStableFunc(files, func(a, b string) int { return strings.Compare(plain.Composed(a), plain.Composed(b)) })
+	return slices.CompactFunc(files, func(a, b string) bool { return plain.Composed(a) == plain.Composed(b) })
 }
 
 // startOf returns the best known tree from before a session's work.

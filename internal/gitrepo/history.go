@@ -104,6 +104,9 @@ func (r *Repo) Authored(changed []string, old, now Tree) []string {
 
 // HasBranch reports whether a local branch may exist. It does not start Git.
 func (r *Repo) HasBranch(branch string) bool {
+	if strings.Contains(branch, "..") {
+		return false
+	}
 	return readLine(r.commonDir, "refs", "heads", branch) != "" || readLine(r.commonDir, "reftable", "tables.list") != "" ||
 		strings.Contains(readLine(r.commonDir, "packed-refs")+"\n", " refs/heads/"+branch+"\n")
 }

@@ -1,14 +1,40 @@
 package gitrepo
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+
+	"retoma/internal/disk"
 )
 
 // Tracked reports whether the index holds file, or anything below that folder.
 func (r *Repo) Tracked(file string) bool {
 	out, _ := r.git("", "ls-files", "-z", "--", ":(literal)"+file)
 	return out != ""
+}
+
+// Covers reports whether the index holds anything at or below a system path, in any letter case.
+func (r *Repo) Covers(path string) (bool, error) {
+	file, _ := filepath.Rel(r.Root, path)
+	out, err := r.git("", "ls-files", "-z", "--", ":(literal,icase)"+filepath.ToSlash(file))
+	return out != "", err
+}
+
+// Skips reports whether file is tracked and left out of a sparse checkout.
+func (r *Repo) Skips(file string) bool {
+	if _, err := os.Stat(filepath.Join(r.gitDir, "info", "sparse-checkout")); err != nil {
+		return false
+	}
+	out, _ := r.git("", "ls-files", "-t", "--", ":(literal)"+file)
+	return strings.HasPrefix(out, "S ")
+}
+
+// IndexStamp changes whenever the set of tracked files may have. It is zero before the first is added.
+func (r *Repo) IndexStamp() disk.Stamp {
+	stamp, _ := disk.StampOf(filepath.Join(r.gitDir, "index"))
+	return stamp
 }
 
 // Named returns the files called name in any folder, tracked or not, that Git

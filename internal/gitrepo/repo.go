@@ -3,18 +3,11 @@
 package gitrepo
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
-	"fmt"
 	"iter"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
-
-	"retoma/internal/plain"
 )
 
 // Repo is one work tree of a repository.
@@ -43,6 +36,15 @@ func At(dir string) (*Repo, bool) {
 		return nil, false
 	}
 	return &Repo{Root: dir, gitDir: gitDir, commonDir: resolve(gitDir, readLine(gitDir, "commondir"))}, true
+}
+
+// Around returns the work tree that holds dir, if one does.
+func Around(dir string) (*Repo, bool) {
+	for ; ; dir = filepath.Dir(dir) {
+		if r, ok := At(dir); ok || dir == filepath.Dir(dir) {
+			return r, ok
+		}
+	}
 }
 
 func readLine(path ...string) string {
@@ -110,33 +112,6 @@ func (r *Repo) Branch() string {
 func (r *Repo) Ignored(file string) bool {
 	_, err := r.git("", "check-ignore", "--quiet", "--", file)
 	return err == nil
-}
-
-// git runs a command that only reads. On failure it still returns the output so far.
-func (r *Repo) git(stdin string, args ...string) (string, error) {
-	// A file system monitor would write under .git. The other settings keep Git
-	// from overlooking an edit that leaves the size and the write time as they were.
-	cmd := exec.Command("git", append([]string{
-		"--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.trustctime=true", "-c", "core.checkStat=default",
-	}, args...)...)
-	cmd.Dir = r.Root
-	// Inside a Git hook, these would point at another tree or a temporary index.
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool {
-		name, _, _ := strings.Cut(v, "=")
-		return strings.HasPrefix(name, "GIT_") && (strings.HasSuffix(name, "_PATHSPECS") ||
-			slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}, name))
-	}), "GIT_NO_LAZY_FETCH=1")
-	if stdin != "" {
-		cmd.Stdin = strings.NewReader(stdin)
-	}
-	var stdout strings.Builder
-	var stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	err := cmd.Run()
-	if _, exited := errors.AsType[*exec.ExitError](err); exited {
-		err = fmt.Errorf("git %s: %s", args[0], cmp.Or(plain.Line(stderr.String(), 200), err.Error()))
-	}
-	return stdout.String(), err
 }
 
 // items splits Git's -z output.

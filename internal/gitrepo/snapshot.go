@@ -233,8 +233,8 @@ type hidden struct {
 }
 
 func (r *Repo) readHidden(memo *Memo) error {
-	stamp, err := disk.StampOf(filepath.Join(r.gitDir, "index"))
-	if err != nil {
+	stamp := r.IndexStamp()
+	if stamp == (disk.Stamp{}) {
 		memo.Index, memo.Hidden = disk.Stamp{}, nil // nothing has been added yet
 		return nil
 	}

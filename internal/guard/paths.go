@@ -6,6 +6,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"retoma/internal/plain"
 	"retoma/internal/shell"
 )
 
@@ -23,8 +24,8 @@ func (a Actions) touches(glob string, write bool) (string, bool) {
 	return "", false
 }
 
-// pathPattern is a glob read as .gitignore reads it. Letter case does not
-// count, because on macOS and Windows it names the same file.
+// pathPattern is a glob read as .gitignore reads it. Letter case and Unicode
+// form do not count, because on macOS and Windows they name the same file.
 type pathPattern struct {
 	glob     string
 	anywhere bool // it has no slash, so it matches at any depth
@@ -32,7 +33,7 @@ type pathPattern struct {
 }
 
 func parseGlob(glob string) pathPattern {
-	glob = strings.ToLower(strings.TrimSpace(glob))
+	glob = fold(strings.TrimSpace(glob))
 	if glob == "" {
 		return pathPattern{}
 	}
@@ -44,14 +45,14 @@ func parseGlob(glob string) pathPattern {
 }
 
 func (p pathPattern) covers(f file, root string) bool {
-	name := strings.ToLower(f.Path)
+	name := fold(f.Path)
 	if p.glob == "" {
 		return false
 	}
 	if p.rooted {
 		full := name
 		if f.inside {
-			full = shell.Resolve(strings.ToLower(root), name)
+			full = shell.Resolve(fold(root), name)
 		}
 		if matches(p.glob, full) || p.glob[0] == '~' && matches(homes+p.glob[1:], full) {
 			return true
@@ -82,6 +83,8 @@ func (p pathPattern) covers(f file, root string) bool {
 	}
 	return f.Tree && name == "."
 }
+
+func fold(name string) string { return strings.ToLower(plain.Composed(name)) }
 
 // homes matches the usual home folders.
 const homes = "{/root,/home/*,/users/*,?:/users/*}"

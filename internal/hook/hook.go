@@ -20,7 +20,7 @@ import (
 	"retoma/internal/agent"
 	"retoma/internal/continuity"
 	"retoma/internal/fault"
-	"retoma/internal/plain"
+	"retoma/internal/record"
 )
 
 const (
@@ -67,7 +67,7 @@ func observe(env continuity.Env, event agent.Event) (agent.Reply, error) {
 		// stands still. Someone has to hear of that.
 		var reply agent.Reply
 		if event.Kind == agent.Start {
-			reply.Context = "Retoma is off, and so are its guards: " + plain.Line(err.Error()+"; "+fault.Hint(err), 400)
+			reply.Context = "Retoma is off, and so are its guards: " + record.Inline(env.Mask(err.Error()+"; "+fault.Hint(err)), 400)
 		}
 		return reply, err
 	}

@@ -31,16 +31,25 @@ const (
 type Journal struct {
 	store    *store.Store
 	redactor *redact.Redactor
+	batch    *batch // nil but during an import
 }
 
 // Open returns the journal of a store. Nothing is written until it is asked for.
-func Open(s *store.Store, r *redact.Redactor) *Journal { return &Journal{s, r} }
+func Open(s *store.Store, r *redact.Redactor) *Journal { return &Journal{store: s, redactor: r} }
+
+// read returns a local file. In a folder that may not be used, none exists.
+func (j *Journal) read(file string) ([]byte, error) {
+	if j.store.Vet(false) != nil {
+		return nil, fs.ErrNotExist
+	}
+	return j.store.Read(file, maxStateFile)
+}
 
 // load reads a state file. One that is missing or damaged reads as empty, and
 // the next write heals it.
 func load[T any](j *Journal, file string) (T, []byte) {
 	var v T
-	data, err := j.store.Read(file, maxStateFile)
+	data, err := j.read(file)
 	if err != nil || json.Unmarshal(data, &v) != nil {
 		return *new(T), nil
 	}

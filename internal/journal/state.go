@@ -2,10 +2,11 @@ package journal
 
 import (
 	"bytes"
-	"encoding/json"
+	"maps"
 	"slices"
 	"time"
 
+	"retoma/internal/disk"
 	"retoma/internal/evidence"
 	"retoma/internal/failure"
 	"retoma/internal/gitrepo"
@@ -44,6 +45,9 @@ func (j *Journal) AddChecks(results []Check) error {
 
 // Failures returns the failures seen in this checkout.
 func (j *Journal) Failures() failure.Ledger {
+	if j.batch != nil {
+		return slices.Clone(j.batch.ledger)
+	}
 	ledger, _ := load[failure.Ledger](j, failuresFile)
 	return ledger
 }
@@ -51,17 +55,18 @@ func (j *Journal) Failures() failure.Ledger {
 // FailuresOf returns the failures that have come from one of the commands. It
 // is cheap when there are none, which an ordinary hook relies on.
 func (j *Journal) FailuresOf(commands ...string) failure.Ledger {
-	data, _ := j.store.Read(failuresFile, maxStateFile)
-	mentioned := func(command string) bool {
-		quoted, _ := j.encode(&command)
-		return bytes.Contains(data, bytes.TrimSpace(quoted))
+	if j.batch == nil {
+		data, _ := j.read(failuresFile)
+		if len(data) == 0 || !slices.ContainsFunc(commands, func(command string) bool {
+			quoted, _ := j.encode(&command)
+			return bytes.Contains(data, bytes.TrimSpace(quoted))
+		}) {
+			return nil
+		}
 	}
-	var ledger failure.Ledger
-	if len(data) == 0 || !slices.ContainsFunc(commands, mentioned) || json.Unmarshal(data, &ledger) != nil {
-		return nil
-	}
+	ledger := slices.DeleteFunc(j.Failures(), func(f failure.Failure) bool { return !slices.ContainsFunc(commands, f.ShownBy) })
 	slices.Reverse(ledger)
-	return slices.DeleteFunc(ledger, func(f failure.Failure) bool { return !slices.ContainsFunc(commands, f.ShownBy) })
+	return ledger
 }
 
 // FailuresAt returns the failures seen in another work tree of the repository.
@@ -71,6 +76,10 @@ func (j *Journal) FailuresAt(root string) failure.Ledger {
 
 // UpdateFailures changes the ledger under the lock.
 func (j *Journal) UpdateFailures(now time.Time, change func(failure.Ledger) failure.Ledger) error {
+	if j.batch != nil {
+		j.batch.ledger = change(j.batch.ledger).Aged(now)
+		return nil
+	}
 	return update(j, failuresFile, func(l failure.Ledger) failure.Ledger { return change(l).Aged(now) })
 }
 
@@ -128,7 +137,8 @@ func (j *Journal) SaveTree(t gitrepo.Tree) error {
 	if err := j.store.Prepare(); err != nil {
 		return err
 	}
-	was, _ := j.store.Read(treeFile(t.Content), maxStateFile)
+	t.Dirty = withoutSecretKeys(j, t.Dirty)
+	was, _ := j.read(treeFile(t.Content))
 	if was == nil && t.Content[0] == '0' { // one new tree in sixteen
 		j.pruneTrees()
 	}
@@ -143,7 +153,19 @@ func (j *Journal) LoadMemo() gitrepo.Memo {
 
 // SaveMemo implements [gitrepo.Cache].
 func (j *Journal) SaveMemo(memo gitrepo.Memo) {
+	memo.Blobs = withoutSecretKeys(j, memo.Blobs)
+	masked := memo.Hidden
+	if j.redactor.Fields(&masked); !slices.Equal(masked, memo.Hidden) {
+		memo.Index, memo.Hidden = disk.Stamp{}, nil // a masked name is no file's, so Git must be asked again
+	}
 	if j.store.Prepare() == nil {
 		_ = j.put(memoFile, &memo, nil) // only speed is lost, as on a read-only disk
 	}
+}
+
+// withoutSecretKeys leaves out the files whose names hold a secret, since the redactor masks only a map's values.
+func withoutSecretKeys[V any](j *Journal, files map[string]V) map[string]V {
+	files = maps.Clone(files)
+	maps.DeleteFunc(files, func(name string, _ V) bool { return j.redactor.Text(name) != name })
+	return files
 }

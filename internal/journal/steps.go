@@ -58,6 +58,9 @@ func (j *Journal) appendStep(key string, step Step) error {
 	if err := j.appendLine(file, sessionFile(key, olderName), maxSteps, &step); err != nil {
 		return err
 	}
+	if j.batch != nil && j.batch.recent[key] != nil {
+		j.batch.recent[key] = append(j.batch.recent[key], step)
+	}
 	// The file's time orders the sessions. The system's own is too coarse for
 	// that, and wrong for an imported step.
 	full, err := j.store.Path(file)
@@ -91,7 +94,7 @@ func (j *Journal) appendLine(file, older string, limit int64, ptr any) error {
 func readLines[T any](j *Journal, files ...string) ([]T, error) {
 	var values []T
 	for _, file := range files {
-		data, err := j.store.Read(file, maxStateFile)
+		data, err := j.read(file)
 		if ignoreMissing(err) != nil {
 			return nil, err
 		}
@@ -140,10 +143,18 @@ func (j *Journal) ClearErrors() error {
 // StepsSince returns the steps of a session that came after a moment, as far
 // as they lie near the end of its journal.
 func (j *Journal) StepsSince(key string, since time.Time) []Step {
-	data, _ := j.store.Read(sessionFile(key, stepsName), maxStateFile) // a pruned session has none
-	const most = 500
+	if j.batch != nil {
+		return j.batch.stepsSince(key, since, j.readSince)
+	}
+	return j.readSince(key, since)
+}
+
+const maxRecent = 500
+
+func (j *Journal) readSince(key string, since time.Time) []Step {
+	data, _ := j.read(sessionFile(key, stepsName)) // a pruned session has none
 	var steps []Step
-	for len(data) > 0 && len(steps) < most {
+	for len(data) > 0 && len(steps) < maxRecent {
 		start := max(bytes.LastIndexByte(data, '\n'), 0)
 		var step Step
 		if json.Unmarshal(data[start:], &step) == nil {

@@ -70,7 +70,7 @@ func add[Args any](s server, name, description string, e effect, properties stri
 			return call(p, args)
 		})
 		if err != nil {
-			reply += strings.TrimSuffix("Error: "+err.Error()+"\nHint: "+fault.Hint(err), "\nHint: ")
+			reply += s.Env.Mask(strings.TrimSuffix("Error: "+err.Error()+"\nHint: "+fault.Hint(err), "\nHint: "))
 		}
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: reply}}, IsError: err != nil}, nil
 	})

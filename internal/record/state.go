@@ -47,10 +47,6 @@ func (s State) Line(l lang.Lang, f Field, limit int) string {
 // or comment that the agent's tool has put around it.
 func Inline(text string, limit int) string {
 	text = plain.Line(text, limit)
-	if strings.ContainsAny(text, "<>") {
-		text = strings.NewReplacer("</", "< /", "<!--", "< !--", "<system", "< system", "<System", "< System", "<SYSTEM", "< SYSTEM").Replace(text)
-		text = strings.ReplaceAll(text, "-->", "-- >")
-	}
 	if strings.Contains(text, ":") {
 		for f := range fieldCount {
 			for _, label := range []string{f.Label(lang.English), f.Label(lang.Portuguese)} {
@@ -59,6 +55,10 @@ func Inline(text string, limit int) string {
 				}
 			}
 		}
+	}
+	if strings.ContainsAny(text, "<>") {
+		text = strings.NewReplacer("</", "< /", "<!--", "< !--", "<system", "< system", "<System", "< System", "<SYSTEM", "< SYSTEM").Replace(text)
+		text = strings.ReplaceAll(text, "-->", "-- >")
 	}
 	return plain.Cut(text, limit)
 }

@@ -245,7 +245,10 @@ func (p *Plan) configure(o Options) (config.Config, error) {
 	}
 	if fresh {
 		if cfg.Checks == nil {
-			cfg.Checks = ProposeChecks(os.DirFS(p.root))
+			if root, err := os.OpenRoot(p.root); err == nil { // it follows no link out of the folder
+				defer root.Close()
+				cfg.Checks = ProposeChecks(root.FS())
+			}
 		}
 		if memory := config.VaultAt(p.root).Memory; memory != "memory" && p.exists(path.Join(memory, store.FactIndex)) && !p.frozen(path.Join(memory, store.FactIndex)) {
 			cfg.Memory = memory

@@ -92,6 +92,11 @@ func (s *Store) SaveTask(file string, t record.Task) error { return save(s, file
 func (s *Store) SaveFact(file string, f record.Fact) error { return save(s, file, f) }
 
 func save[Item interface{ Markdown() []byte }](s *Store, file string, item Item) error {
+	if isPrivate(file) {
+		if err := s.Prepare(); err != nil {
+			return err
+		}
+	}
 	s.redactor.Fields(&item)
 	data := item.Markdown()
 	if plain.ConflictLine(string(data)) > 0 {

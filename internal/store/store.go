@@ -46,6 +46,10 @@ const (
 // Store is the items below one folder.
 type Store struct {
 	*disk.Dir
+	// Vet returns why the local folder may not be used, if it may not. Unless it
+	// is asked to be thorough, it may go by an earlier finding.
+	Vet func(thorough bool) error
+
 	memory   string
 	personal bool
 	redactor *redact.Redactor
@@ -53,7 +57,7 @@ type Store struct {
 
 // Open returns the store of the repository at root, whose facts lie in memory.
 func Open(root, memory string, r *redact.Redactor) *Store {
-	return &Store{Dir: disk.StagedAt(root, Local+"/tmp"), memory: memory, redactor: r}
+	return &Store{Dir: disk.StagedAt(root, Local+"/tmp"), Vet: func(bool) error { return nil }, memory: memory, redactor: r}
 }
 
 // OpenVault returns the store of the personal vault at root. It holds only facts.
@@ -66,9 +70,17 @@ func OpenVault(root, memory string, r *redact.Redactor) *Store {
 // Memory returns the folder of facts.
 func (s *Store) Memory() string { return s.memory }
 
-// Prepare makes the local folder, which must ignore itself before anything
-// else is written to it.
+// Prepare readies the local folder for state that will be read back.
 func (s *Store) Prepare() error {
+	if err := s.Vet(false); err != nil {
+		return err
+	}
+	return s.MakeLocal()
+}
+
+// MakeLocal makes the local folder, which must ignore itself before anything
+// else is written to it.
+func (s *Store) MakeLocal() error {
 	const ignore = Local + "/.gitignore"
 	if info, err := s.Stat(ignore); err == nil && info.Size() > 0 {
 		return nil
@@ -83,7 +95,7 @@ func (s *Store) Prepare() error {
 
 // LockItems serialises the commands that write items and derived files.
 func (s *Store) LockItems() (unlock func(), err error) {
-	if err = s.Prepare(); err == nil {
+	if err = s.MakeLocal(); err == nil {
 		unlock, err = s.Lock(Local + "/items.lock")
 	}
 	if err != nil && fault.Hint(err) == "" {
@@ -126,11 +138,17 @@ func (s *Store) Folders(kind Kind) ([]string, error) {
 	if s.personal {
 		return nil, nil
 	}
-	if kind == Tasks {
-		return []string{Dir + "/tasks", Local + "/tasks"}, nil
+	bases := []string{Dir, Local}
+	if s.Vet(true) != nil {
+		bases = bases[:1]
 	}
 	var folders []string
-	for _, parent := range []string{Dir + "/records", Local + "/records"} {
+	for _, base := range bases {
+		if kind == Tasks {
+			folders = append(folders, base+"/tasks")
+			continue
+		}
+		parent := base + "/records"
 		entries, err := s.List(parent)
 		if err != nil {
 			return nil, err
