@@ -103,12 +103,8 @@ func (p *codexPayload) call(e *Event) {
 		if e.Kind == BeforeTool {
 			return
 		}
-		item := findCodexItem(p.Transcript, p.Call)
-		e.Output = cmp.Or(item.Output, p.Response) // a polled command's response is only its last chunk
-		e.Dir = cmp.Or(item.dir(), e.Dir)
-		if item.Exit != nil {
-			e.Status = evidence.Exit(*item.Exit)
-		}
+		e.Output = p.Response // of a polled command, only the last chunk
+		findCodexItem(p.Transcript, p.Call).ended(e)
 	case "apply_patch":
 		e.patch(p.Input.Command)
 	default:
@@ -153,6 +149,14 @@ func findCodexItem(transcript, id string) codexItem {
 		}
 	}
 	return codexItem{}
+}
+
+// ended gives e the output, folder and status of a command.
+func (i codexItem) ended(e *Event) {
+	e.Output, e.Dir = cmp.Or(i.Output, e.Output), cmp.Or(i.dir(), e.Dir)
+	if i.Exit != nil {
+		e.Status = evidence.Exit(*i.Exit)
+	}
 }
 
 // dir returns the item's folder, which is given as a file URL.
