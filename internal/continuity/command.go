@@ -63,7 +63,7 @@ func (o *observer) ran(plan evidence.Plan) (journal.Step, error) {
 	if plan.Outside {
 		return step, err
 	}
-	err = errors.Join(err, o.keepResults(verdict), o.settleFailures(plan, verdict))
+	err = errors.Join(err, o.keepResults(verdict, step.Excerpt), o.settleFailures(plan, verdict))
 	if verdict.Outcome == evidence.Fail {
 		err = errors.Join(err, o.failed(plan, verdict, step.Excerpt))
 	}
@@ -71,7 +71,7 @@ func (o *observer) ran(plan evidence.Plan) (journal.Step, error) {
 }
 
 // keepResults ties each check's result to the content on which it ended.
-func (o *observer) keepResults(v evidence.Verdict) error {
+func (o *observer) keepResults(v evidence.Verdict, excerpt []string) error {
 	if len(v.Results) == 0 {
 		return nil
 	}
@@ -85,9 +85,12 @@ func (o *observer) keepResults(v evidence.Verdict) error {
 	var tied []journal.Check
 	for _, r := range v.Results {
 		seen := evidence.Observation{Check: o.mask(r.Check), Outcome: r.Outcome}
-		// A runner that is not installed says nothing about the code, unless the contract asks for it.
-		if v.Unavailable && r.Outcome == evidence.Fail && !o.demanded(seen.Check) {
+		// A missing runner or a mistyped target says nothing about the code, unless the contract asks for it.
+		if r.Outcome == evidence.Fail && (v.Unavailable || failure.Mistyped(seen.Check, excerpt)) && !o.demanded(seen.Check) {
 			continue
+		}
+		if o.passes != nil && r.Outcome.Passed() {
+			o.passes.Note(seen.Check, o.now)
 		}
 		if !r.Overtaken {
 			seen.Content = content
@@ -119,6 +122,8 @@ func (o *observer) failed(plan evidence.Plan, v evidence.Verdict, excerpt []stri
 	}
 	if f.Unavailable {
 		f.Command = o.typed()
+	} else if f.Check && failure.Mistyped(f.Command, excerpt) {
+		f.Check = o.demanded(f.Command)
 	}
 	f = failure.New(f)
 	f.Area, f.Unshared = o.areaOf(f), o.live()

@@ -118,12 +118,13 @@ func (p *Project) lessonsOf(r record.Record) []hint {
 	for _, d := range r.Decisions {
 		hints = append(hints, hint{d.DecisionID(), brief.Hint{Decision: &d}})
 	}
-	if len(r.Tried) == 0 {
+	claimed := r.Claimed()
+	if len(claimed) == 0 {
 		return hints
 	}
 	local := p.journal.Failures()
-	for _, f := range r.AllFailures() {
-		if withdrawn, _ := local.Find(f.ID); f.Claim && withdrawn.State != failure.Resolved {
+	for _, f := range claimed {
+		if withdrawn, _ := local.Find(f.ID); withdrawn.State != failure.Resolved {
 			hints = append(hints, hint{f.ID, brief.Hint{DeadEnd: &f}})
 		}
 	}

@@ -38,6 +38,7 @@ func (j *Journal) Prune(now time.Time, current string) {
 		switch {
 		case t.Key == current || t.Active.IsZero() && now.Sub(t.Started) < settled:
 		case !spare && (old || size > maxSessionBytes):
+			j.noteWatched(t)
 			_ = j.store.Remove(sessionsDir + "/" + t.Key)
 		case size > maxSessionBytes:
 			_ = j.store.Remove(sessionFile(t.Key, olderName))

@@ -105,12 +105,18 @@ const (
 // returns the session, which then keeps nothing: guards and the brief must work
 // on a full or read-only disk.
 func (j *Journal) Begin(key string, now time.Time) (*Session, error) {
+	if j.batch != nil && j.batch.sessions[key] != nil {
+		return j.batch.sessions[key], nil
+	}
 	unlock, err := j.lock(sessionFile(key, "lock"))
 	s := &Session{journal: j, unlock: unlock}
 	s.Trail, s.loaded = load[Trail](j, sessionFile(key, trailName))
 	s.Key = key
 	if s.loaded == nil {
 		s.Started = now
+	}
+	if j.batch != nil && err == nil {
+		j.batch.sessions[key] = s
 	}
 	return s, err
 }
@@ -120,7 +126,7 @@ func (s *Session) New() bool { return s.loaded == nil }
 
 // Close saves the trail and frees the session.
 func (s *Session) Close() error {
-	if s.unlock == nil {
+	if s.unlock == nil || s.journal.batch != nil {
 		return nil
 	}
 	defer s.unlock()
