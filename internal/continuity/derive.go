@@ -104,7 +104,7 @@ func (p *Project) deriveStory() error {
 	for _, t := range open[:min(len(open), mostTasks)] {
 		task := view.OpenTask{Goal: t.Goal, File: t.File, Status: record.Paused}
 		if last, _ := p.lastRecord(index.RecordQuery{Task: t.ID, Shared: true}); last != nil {
-			task.Next, task.Status, task.Branch = last.Next, last.Status, last.Branch
+			task.Next, task.Blocker, task.Status, task.Branch = last.Next, last.Blocker, last.Status, last.Branch
 		}
 		present.Tasks = append(present.Tasks, task)
 	}

@@ -57,7 +57,7 @@ func (p *Project) Forget(prefix string) (Forgotten, error) {
 	// SQLite keeps deleted text in free pages, so the index starts anew.
 	errs := []error{sh.index.Discard()}
 	if p.Ready {
-		errs = append(errs, p.journal.Scrub(e.texts, p.env.Now()))
+		errs = append(errs, p.journal.Scrub(e.texts, p.env.Now()), p.store.Remove(pageFile))
 	}
 	if item.Kind == index.Fact {
 		errs = append(errs, p.deriveFacts(item.personal))

@@ -3,7 +3,6 @@
 package view
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -19,8 +18,6 @@ const (
 	maxTitle = 120
 	maxLine  = 600
 	maxStory = 4000
-	// routineMark starts the entry of a record that has nothing to tell but its summary.
-	routineMark = "~"
 )
 
 // Month returns the key of the month to which a record belongs.
@@ -36,23 +33,41 @@ func MonthHeading(l lang.Lang, month string) string {
 	return "\n## " + l.Pick(t.Format("January 2006"), names[t.Month()-1]+t.Format(" de 2006")) + "\n"
 }
 
-// Entry returns a record's lines in the story, for [Chapter.Add].
+// when returns a record's time, which one written by hand may give only in its ID.
+func when(r record.Record) time.Time {
+	if t, ok := record.TimeOf(r.ID); ok && r.Time.IsZero() {
+		return t
+	}
+	return r.Time
+}
+
+// day returns the date of a record, or "?".
+func day(r record.Record) string {
+	if when(r).IsZero() {
+		return "?"
+	}
+	return when(r).Format(time.DateOnly)
+}
+
+// Entry returns a record's part of the story, for [Chapter.Add].
 func Entry(l lang.Lang, r record.Record, file string) string {
 	summary := r.Summary
 	if r.Task == "" {
 		summary, _, _ = strings.Cut(summary, "\n")
 	}
-	head := fmt.Sprintf("%s (%s): %s\n", link(r.Time.Format(time.DateOnly), file), standing(l, r), text(summary, maxLine))
-	events := events(l, r)
-	if len(events) == 0 && !r.Status.Closed() && r.Task != "" {
-		return routineMark + head
+	e := entry{
+		day: day(r), file: escapePath(file), status: r.Status, agent: text(r.Agent, maxTitle), branch: text(r.Branch, maxTitle),
+		blocker: text(r.Blocker, maxLine), unblocked: text(r.Unblocked, maxLine),
+		head: fmt.Sprintf("%s _(%s)_", text(summary, maxLine), standing(l, r)),
 	}
-	var b strings.Builder
-	b.WriteString("- " + head)
-	for _, event := range events {
-		b.WriteString("  - " + event + "\n")
+	if r.Task != "" {
+		e.events = quote(r.Story, maxStory)
 	}
-	return b.String()
+	for _, event := range events(l, r) {
+		e.events += "  - " + event + "\n"
+	}
+	e.notable = e.events != "" || r.Status.Closed() || r.Task == ""
+	return e.encode()
 }
 
 // standing says who left the work, how, and how well that is known.
@@ -61,10 +76,24 @@ func standing(l lang.Lang, r record.Record) string {
 	if r.Agent != "" {
 		words = append(words, text(r.Agent, maxTitle))
 	}
+	words = append(words, gradeName(l, r.Grade))
 	if r.Status != record.Paused {
 		words = append(words, "**"+StatusName(l, r.Status)+"**")
 	}
-	return strings.Join(append(words, string(cmp.Or(r.Grade, evidence.Claimed))), ", ")
+	return strings.Join(words, ", ")
+}
+
+func gradeName(l lang.Lang, g evidence.Grade) string {
+	switch g {
+	case evidence.Verified:
+		return l.Pick("verified", "verificado")
+	case evidence.Partial:
+		return l.Pick("partial", "parcial")
+	case evidence.Failing:
+		return l.Pick("failing", "falhando")
+	default:
+		return l.Pick("claimed", "declarado")
+	}
 }
 
 // StatusName returns a status as people read it.
@@ -81,7 +110,7 @@ func StatusName(l lang.Lang, s record.Status) string {
 	}
 }
 
-// events words what a record adds to the story.
+// events words what a record adds to the story, but for blockers, which take a [Chapter] to tell.
 func events(l lang.Lang, r record.Record) []string {
 	var out []string
 	add := func(when bool, en, pt, what string) {
@@ -89,10 +118,6 @@ func events(l lang.Lang, r record.Record) []string {
 			out = append(out, "**"+l.Pick(en, pt)+":** "+text(what, maxLine))
 		}
 	}
-	if r.Story != "" && r.Task != "" {
-		out = append(out, text(r.Story, maxStory))
-	}
-	add(true, "No longer blocked by", "Deixou de bloquear", r.Unblocked)
 	add(r.SetsPhase(), "New phase", "Nova fase", r.Phase)
 	add(r.SetsMilestone(), "Milestone", "Marco", r.Milestone)
 	out = append(out, reasons(l, r)...)
@@ -101,10 +126,10 @@ func events(l lang.Lang, r record.Record) []string {
 	}
 	for _, f := range r.Failures {
 		if f.State == failure.Resolved && len(f.FixedBy) > 0 && f.Count > 1 {
-			add(true, "Fixed", "Corrigido", l.Format("%s, by a change to %s", "%s, com uma mudança em %s", f.Error, plain.List(f.FixedBy, 3)))
+			add(true, "Fixed", "Corrigido", l.Format("%s (failed %d times), by a change to %s", "%s (falhou %d vezes), com uma mudança em %s",
+				plain.Line(f.Error, maxLine/2), f.Count, plain.List(f.FixedBy, 3)))
 		}
 	}
-	add(true, "Blocked by", "Bloqueio", r.Blocker)
 	return out
 }
 
@@ -115,7 +140,7 @@ func reasons(l lang.Lang, r record.Record) []string {
 		for _, item := range items {
 			line := "**" + label + ":** " + text(item.What, maxLine)
 			if item.Why != "" {
-				line = strings.TrimSuffix(line, ".") + ". *" + because + ":* " + text(item.Why, maxLine)
+				line = sentence(line) + " *" + because + ":* " + text(item.Why, maxLine)
 			}
 			out = append(out, line)
 		}
@@ -125,58 +150,10 @@ func reasons(l lang.Lang, r record.Record) []string {
 	return out
 }
 
-// Chapter is one task's part of one month.
-type Chapter struct {
-	Goal, File string        // "" when the records have no task
-	Closed     record.Status // set when a person closed the task
-
-	passages []passage
-}
-
-type passage struct {
-	text    string
-	routine int // how many routine records it stands for
-}
-
-// Add appends a record's [Entry]. A run of routine records folds into its last.
-func (c *Chapter) Add(entry string) {
-	head, routine := strings.CutPrefix(entry, routineMark)
-	switch last := len(c.passages) - 1; {
-	case !routine:
-		c.passages = append(c.passages, passage{text: entry})
-	case last >= 0 && c.passages[last].routine > 0:
-		c.passages[last] = passage{head, c.passages[last].routine + 1}
-	default:
-		c.passages = append(c.passages, passage{head, 1})
-	}
-}
-
-// Markdown returns the chapter under its heading.
-func (c *Chapter) Markdown(l lang.Lang) string {
-	var b strings.Builder
-	heading := l.Pick("Other notes", "Outras notas")
-	if c.File != "" {
-		heading = link(text(c.Goal, maxTitle), c.File)
-	}
-	if c.Closed != "" {
-		heading += " (" + StatusName(l, c.Closed) + ")"
-	}
-	b.WriteString("\n### " + heading + "\n\n")
-	for _, p := range c.passages {
-		if p.routine > 1 {
-			b.WriteString(l.Format("- %d routine records, the last on ", "- %d registros de rotina, o último em ", p.routine))
-		} else if p.routine == 1 {
-			b.WriteString("- ")
-		}
-		b.WriteString(p.text)
-	}
-	return b.String()
-}
-
 // OpenTask is a task in the story's list of open work.
 type OpenTask struct {
-	Goal, File, Branch, Next string
-	Status                   record.Status
+	Goal, File, Branch, Blocker, Next string
+	Status                            record.Status
 }
 
 // Present is the state with which the story opens. It comes from the records
@@ -195,9 +172,14 @@ func Story(l lang.Lang, p Present, months string) string {
 		"_Retoma writes this block from its records; text outside it is yours. Agents read AGENT_STATUS.md instead._\n\n## Now\n\n",
 		"_O Retoma escreve este bloco a partir dos registros; o texto fora dele é seu. Agentes leem AGENT_STATUS.md._\n\n## Agora\n\n"))
 	since := func(en, pt, value string, t time.Time) {
-		if value != "" {
-			fmt.Fprintf(&b, "- **%s:** %s (%s)\n", l.Pick(en, pt), text(value, maxLine), t.Format(time.DateOnly))
+		if value == "" {
+			return
 		}
+		b.WriteString("- **" + l.Pick(en, pt) + ":** " + text(value, maxLine))
+		if !t.IsZero() {
+			b.WriteString(t.Format(" (2006-01-02)"))
+		}
+		b.WriteByte('\n')
 	}
 	since("Phase", "Fase", p.Phase, p.PhaseSince)
 	since("Last milestone", "Último marco", p.Milestone, p.MilestoneSince)
@@ -209,11 +191,13 @@ func Story(l lang.Lang, p Present, months string) string {
 		if t.Branch != "" {
 			where += ", " + text(t.Branch, maxTitle)
 		}
-		b.WriteString(l.Format("- **Open task:** %s (%s)", "- **Tarefa aberta:** %s (%s)", link(text(t.Goal, maxTitle), t.File), where))
-		if t.Next != "" {
-			b.WriteString(l.Format(". Next: %s", ". A seguir: %s", text(t.Next, maxLine)))
+		b.WriteString(l.Format("- **Open task:** %s (%s)\n", "- **Tarefa aberta:** %s (%s)\n", link(text(t.Goal, maxTitle), t.File), where))
+		if t.Blocker != "" {
+			b.WriteString(l.Format("  - Blocked by: %s\n", "  - Bloqueio: %s\n", text(t.Blocker, maxLine)))
 		}
-		b.WriteByte('\n')
+		if t.Next != "" {
+			b.WriteString(l.Format("  - Next: %s\n", "  - A seguir: %s\n", text(t.Next, maxLine)))
+		}
 	}
 	switch {
 	case p.MoreTasks:

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"retoma/internal/lang"
 	"retoma/internal/plain"
@@ -30,7 +29,7 @@ func Progress(l lang.Lang, t record.Task, last *record.Record, lastFile string, 
 		b.WriteString(l.Pick("- No session has been recorded yet.\n", "- Nenhuma sessão foi registrada ainda.\n"))
 		return b.String()
 	}
-	item("Last record", "Último registro", fmt.Sprintf("%s (%s)", link(last.Time.Format(time.DateOnly), lastFile), standing(l, *last)))
+	item("Last record", "Último registro", fmt.Sprintf("%s (%s)", link(day(*last), lastFile), standing(l, *last)))
 	item("Where it stopped", "Onde parou", text(last.Summary, maxStory))
 	item("Blocker", "Bloqueio", text(last.Blocker, maxLine))
 	if !last.Status.Closed() {
@@ -44,7 +43,7 @@ func Progress(l lang.Lang, t record.Task, last *record.Record, lastFile string, 
 	var lines []string
 	for _, r := range notable {
 		for _, reason := range slices.Backward(reasons(l, r)) {
-			lines = append(lines, "- "+r.Time.Format(time.DateOnly)+" "+reason+"\n")
+			lines = append(lines, "- "+day(r)+" "+reason+"\n")
 		}
 	}
 	if len(lines) > 0 {

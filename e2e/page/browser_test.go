@@ -1,0 +1,145 @@
+//go:build e2e
+
+package page
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+)
+
+// tab is a page open in Chromium. Its test fails if the page logs anything,
+// throws, breaks its policy, or asks for anything but itself.
+type tab struct {
+	t   *testing.T
+	ctx context.Context
+}
+
+func open(t *testing.T, url string) tab {
+	t.Helper()
+	chromium, err := exec.LookPath("chromium")
+	check(t, err)
+	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(chromium), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+	})
+	ctx, stopWaiting := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
+	ctx, closeTab := chromedp.NewContext(ctx)
+
+	var mu sync.Mutex
+	var complaints []string
+	loaded := false
+	t.Cleanup(func() {
+		closeTab()
+		stopBrowser()
+		stopWaiting()
+		mu.Lock()
+		defer mu.Unlock()
+		if len(complaints) > 0 || !loaded {
+			t.Errorf("the page's own request was seen: %t; besides it:\n%s", loaded, strings.Join(complaints, "\n"))
+		}
+	})
+	check(t, chromedp.Listen(ctx, func(event any) {
+		mu.Lock()
+		defer mu.Unlock()
+		switch e := event.(type) {
+		case *network.EventRequestWillBeSent:
+			if e.Request.URL == url {
+				loaded = true
+			} else {
+				complaints = append(complaints, "request: "+e.Request.URL)
+			}
+		case *runtime.EventExceptionThrown:
+			complaints = append(complaints, "exception: "+e.ExceptionDetails.Exception.Description)
+		case *runtime.EventConsoleAPICalled:
+			complaints = append(complaints, fmt.Sprint("console: ", e.Type))
+		case *log.EventEntryAdded:
+			complaints = append(complaints, "log: "+e.Entry.Text)
+		}
+	}))
+	b := tab{t, ctx}
+	b.do(chromedp.Navigate(url))
+	return b
+}
+
+func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	check(b.t, chromedp.Do(b.ctx, steps...))
+}
+
+func (b tab) press(keys string) { b.t.Helper(); b.do(chromedp.KeyEvent(keys)) }
+
+func (b tab) click(selector string) { b.t.Helper(); b.do(chromedp.Click(chromedp.CSS(selector))) }
+
+// choose picks a filter's option.
+func (b tab) choose(filter, value string) {
+	b.t.Helper()
+	b.do(chromedp.SetValue(chromedp.CSS("#filter-"+filter), value))
+}
+
+func (b tab) prefer(scheme string) {
+	b.t.Helper()
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
+	})
+	check(b.t, err)
+}
+
+// eval returns the value of a JavaScript expression as text.
+func (b tab) eval(expression string) string {
+	b.t.Helper()
+	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
+	check(b.t, err)
+	return value
+}
+
+// await waits until an expression has a value that fits.
+func (b tab) await(expression, want string, fits func(got, want string) bool) {
+	b.t.Helper()
+	for deadline := time.Now().Add(20 * time.Second); ; time.Sleep(20 * time.Millisecond) {
+		if got := b.eval(expression); fits(got, want) {
+			return
+		} else if time.Now().After(deadline) {
+			b.t.Fatalf("%s is\n%s\nwant\n%s", expression, got, want)
+		}
+	}
+}
+
+func (b tab) is(expression string, want any) {
+	b.t.Helper()
+	b.await(expression, fmt.Sprint(want), func(got, want string) bool { return got == want })
+}
+
+func (b tab) shows(selector, want string) {
+	b.t.Helper()
+	b.await(fmt.Sprintf("document.querySelector(%q)?.textContent", selector), want, strings.Contains)
+}
+
+func (b tab) counts(selector string, want int) {
+	b.t.Helper()
+	b.is(fmt.Sprintf("document.querySelectorAll(%q).length", selector), want)
+}
+
+// visit goes to a section by its tab.
+func (b tab) visit(section string) {
+	b.t.Helper()
+	b.click("#to-" + section)
+	b.counts("#to-"+section+"[aria-current]", 1)
+}
+
+func sections() []string {
+	return []string{"overview", "timeline", "failures", "decisions", "facts", "tools"}
+}
