@@ -4,29 +4,18 @@
 package hook
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"path/filepath"
 	"syscall"
-	"time"
 
 	"retoma/internal/agent"
 	"retoma/internal/continuity"
 	"retoma/internal/fault"
 	"retoma/internal/record"
-)
-
-const (
-	maxPayload = 64 << 20
-	// patience is how long input may be silent before it is taken to be cut.
-	patience = 1500 * time.Millisecond
 )
 
 // Run handles one event. args are the tool and, if the payload does not name
@@ -84,47 +73,4 @@ func existing(dir string) string {
 		}
 		dir = filepath.Dir(dir)
 	}
-}
-
-// readPayload reads one JSON value. It waits neither for the input to close nor
-// for long on input that has stalled.
-func readPayload(in io.Reader) (json.RawMessage, error) {
-	type result struct {
-		payload json.RawMessage
-		err     error
-	}
-	done := make(chan result, 2)
-	stalled := time.AfterFunc(patience, func() { done <- result{err: errors.New("the payload never ended")} })
-	defer stalled.Stop()
-	go func() {
-		limited := &io.LimitedReader{R: heartbeat{in, stalled}, N: maxPayload}
-		r := bufio.NewReader(limited)
-		if start, _ := r.Peek(3); bytes.Equal(start, []byte("\ufeff")) { // as PowerShell sends
-			_, _ = r.Discard(3)
-		}
-		var res result
-		switch err := json.NewDecoder(r).Decode(&res.payload); {
-		case err != nil && limited.N == 0:
-			res.err = fmt.Errorf("the payload is larger than the limit of %d MiB", maxPayload>>20)
-		case err != nil && !errors.Is(err, io.EOF):
-			res.err = fmt.Errorf("the payload is not JSON: %w", err)
-		}
-		done <- res
-	}()
-	res := <-done
-	return res.payload, res.err
-}
-
-// heartbeat restarts a timer whenever input arrives.
-type heartbeat struct {
-	io.Reader
-	timer *time.Timer
-}
-
-func (h heartbeat) Read(p []byte) (int, error) {
-	n, err := h.Reader.Read(p)
-	if n > 0 {
-		h.timer.Reset(patience)
-	}
-	return n, err
 }
