@@ -97,7 +97,7 @@ func (t Trail) watched() bool { return t.Voice.Native && !t.Imported }
 func (j *Journal) noteWatched(t Trail) {
 	const most = 1 << 20 // some 10,000 sessions
 	if t.watched() {
-		_ = j.appendLine(watchedFile, watchedFile+".older", most, &watch{t.Key, t.Started})
+		_, _ = j.appendLine(watchedFile, watchedFile+".older", most, &watch{t.Key, t.Started})
 	}
 }
 

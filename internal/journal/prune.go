@@ -14,6 +14,11 @@ const (
 	maxSessionAge   = 30 * 24 * time.Hour
 	maxSessionBytes = 48 << 20
 	maxTrees        = 300
+	maxTreeBytes    = 16 << 20
+	// largeTree is a count of changed files, as when a folder of dependencies is not ignored.
+	largeTree = 1000
+	// emptied is a size below which a session's steps are not worth dropping.
+	emptied = 1 << 10
 	// settled is the age past which no process can still be using a file.
 	settled = 10 * time.Minute
 )
@@ -24,7 +29,10 @@ const (
 func (j *Journal) Prune(now time.Time, current string) {
 	var size int64
 	spared := map[string]bool{}
+	known := map[string]bool{current: true}
 	for i, t := range j.Trails() {
+		known[t.Key] = true
+		before := size
 		for _, name := range []string{stepsName, olderName} {
 			if info, err := j.store.Stat(sessionFile(t.Key, name)); err == nil {
 				size += info.Size()
@@ -37,17 +45,27 @@ func (j *Journal) Prune(now time.Time, current string) {
 		old := i >= maxSessions && (idle || i >= 10*maxSessions) || now.Sub(t.Active) > maxSessionAge
 		switch {
 		case t.Key == current || t.Active.IsZero() && now.Sub(t.Started) < settled:
-		case !spare && (old || size > maxSessionBytes):
+		case !spare && (old || idle && size > maxSessionBytes):
 			j.noteWatched(t)
 			_ = j.store.Remove(sessionsDir + "/" + t.Key)
-		case size > maxSessionBytes:
+		case size > maxSessionBytes && size-before > emptied:
 			_ = j.store.Remove(sessionFile(t.Key, olderName))
 			j.emptySteps(t)
 		}
 	}
-	for _, f := range j.byAge(store.Local + "/tmp") {
-		if now.Sub(f.ModTime()) > settled {
-			_ = j.store.Remove(store.Local + "/tmp/" + f.Name())
+	j.sweep(sessionsDir, known) // a kill can come before a session's first trail
+	j.sweep(store.Local+"/tmp", nil)
+}
+
+// sweep removes from a folder what has settled and is not known.
+func (j *Journal) sweep(folder string, known map[string]bool) {
+	entries, _ := j.store.List(folder)
+	for _, e := range entries {
+		if known[e.Name()] {
+			continue
+		}
+		if info, err := e.Info(); err == nil && time.Since(info.ModTime()) > settled {
+			_ = j.store.Remove(folder + "/" + e.Name())
 		}
 	}
 }
@@ -55,14 +73,18 @@ func (j *Journal) Prune(now time.Time, current string) {
 // emptySteps drops a session's steps and keeps its place in time.
 func (j *Journal) emptySteps(t Trail) {
 	if j.store.Remove(sessionFile(t.Key, stepsName)) == nil {
-		_ = j.appendStep(t.Key, Step{At: t.Active, Kind: Stopped})
+		_, _ = j.appendStep(t.Key, Step{At: t.Active, Kind: Stopped})
 	}
 }
 
 // pruneTrees drops the oldest trees that no failure or session still needs.
 func (j *Journal) pruneTrees() {
 	trees := j.byAge(treesDir)
-	if len(trees) <= maxTrees {
+	var kept int
+	for size := int64(0); kept < min(len(trees), maxTrees) && size <= maxTreeBytes; kept++ {
+		size += trees[kept].Size()
+	}
+	if kept == len(trees) {
 		return
 	}
 	needed := map[string]bool{}
@@ -72,7 +94,7 @@ func (j *Journal) pruneTrees() {
 	for _, t := range j.Trails() {
 		needed[treeFile(t.Work.Base)] = true
 	}
-	for _, f := range trees[maxTrees:] {
+	for _, f := range trees[kept:] {
 		if file := treesDir + "/" + f.Name(); !needed[file] {
 			_ = j.store.Remove(file)
 		}

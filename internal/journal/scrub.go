@@ -52,8 +52,7 @@ func (j *Journal) scrubSteps(file string, q quotes) error {
 		q.blank(&step.Command, &step.Text)
 		step.Excerpt = slices.DeleteFunc(step.Excerpt, q.in)
 		line, _ := json.Marshal(step) // it was just read from JSON
-		b.WriteByte('\n')
-		b.Write(line)
+		b.Write(append(line, '\n'))
 	}
 	if err := j.store.Put(file, b.Bytes()); err != nil {
 		return err

@@ -139,7 +139,7 @@ func (j *Journal) SaveTree(t gitrepo.Tree) error {
 	}
 	t.Dirty = withoutSecretKeys(j, t.Dirty)
 	was, _ := j.read(treeFile(t.Content))
-	if was == nil && t.Content[0] == '0' { // one new tree in sixteen
+	if was == nil && (t.Content[0] == '0' || len(t.Dirty) > largeTree) { // of the small ones, one in sixteen
 		j.pruneTrees()
 	}
 	return j.put(treeFile(t.Content), &t, was)

@@ -50,13 +50,17 @@ func (s *Session) Append(step Step) error {
 	if s.unlock == nil {
 		return nil
 	}
-	return s.journal.appendStep(s.Key, step)
+	turned, err := s.journal.appendStep(s.Key, step)
+	if turned && !s.Imported {
+		s.journal.Prune(step.At, s.Key)
+	}
+	return err
 }
 
-func (j *Journal) appendStep(key string, step Step) error {
+func (j *Journal) appendStep(key string, step Step) (turned bool, err error) {
 	file := sessionFile(key, stepsName)
-	if err := j.appendLine(file, sessionFile(key, olderName), maxSteps, &step); err != nil {
-		return err
+	if turned, err = j.appendLine(file, sessionFile(key, olderName), maxSteps, &step); err != nil {
+		return turned, err
 	}
 	if j.batch != nil && j.batch.recent[key] != nil {
 		j.batch.recent[key] = append(j.batch.recent[key], step)
@@ -64,30 +68,38 @@ func (j *Journal) appendStep(key string, step Step) error {
 	// The file's time orders the sessions. The system's own is too coarse for
 	// that, and wrong for an imported step.
 	full, err := j.store.Path(file)
-	return errors.Join(err, os.Chtimes(full, time.Time{}, step.At))
+	return turned, errors.Join(err, ignoreMissing(os.Chtimes(full, time.Time{}, step.At)))
 }
 
-// appendLine adds one line of JSON to file, after renaming a file that is past
-// limit to older.
-func (j *Journal) appendLine(file, older string, limit int64, ptr any) error {
+// appendLine adds one line of JSON to file. A file that is past limit is first
+// renamed to older, which turned reports.
+func (j *Journal) appendLine(file, older string, limit int64, ptr any) (turned bool, err error) {
 	line, err := j.encode(ptr)
 	if err != nil {
-		return err
+		return false, err
 	}
-	if info, err := j.store.Stat(file); err == nil && info.Size() > limit {
+	var size int64
+	if info, err := j.store.Stat(file); err == nil {
+		size = info.Size()
+	}
+	if turned = size > limit; turned {
 		from, _ := j.store.Path(file)
 		to, err := j.store.Path(older)
 		if err = errors.Join(err, ignoreMissing(os.Rename(from, to))); err != nil {
-			return err
+			return false, err
 		}
 	}
-	f, err := j.store.Open(file, os.O_WRONLY|os.O_CREATE|os.O_APPEND)
+	f, err := j.store.Open(file, os.O_RDWR|os.O_CREATE|os.O_APPEND)
 	if err != nil {
-		return err
+		return turned, err
 	}
-	// The newline goes first, so that a line torn by a kill cannot spoil the next.
-	_, err = f.Write(append([]byte{'\n'}, bytes.TrimSuffix(line, []byte{'\n'})...))
-	return errors.Join(err, f.Close())
+	// A line that a kill or a full disk has torn must not spoil the next.
+	var last [1]byte
+	if n, _ := f.ReadAt(last[:], size-1); n == 1 && last[0] != '\n' {
+		line = slices.Insert(line, 0, '\n')
+	}
+	_, err = f.Write(line)
+	return turned, errors.Join(err, f.Close())
 }
 
 // readLines returns the values in files, without those of torn lines.
@@ -127,7 +139,8 @@ func (j *Journal) LogError(e HookError) error {
 	if err := j.store.Prepare(); err != nil {
 		return err
 	}
-	return j.appendLine(errorsFile, errorsFile+".older", maxErrors, &e)
+	_, err := j.appendLine(errorsFile, errorsFile+".older", maxErrors, &e)
+	return err
 }
 
 // Errors returns the errors that hooks have swallowed, oldest first.
