@@ -5,6 +5,7 @@ package disk
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io"
@@ -14,6 +15,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/natefinch/atomic"
 
@@ -129,32 +131,36 @@ func (d *Dir) Put(name string, data []byte) error { return d.replace(name, data,
 func (d *Dir) replace(name string, data []byte, durable bool) error {
 	full, old, err := d.lstat(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		err = os.MkdirAll(filepath.Dir(full), 0o777)
+		err = makeFolder(filepath.Dir(full), durable)
 	}
 	if err != nil {
 		return err
 	}
-	staging := d.staging
-	if staging == "" {
-		staging = path.Dir(name)
-	}
-	f, err := d.Open(path.Join(staging, "."+strings.ToLower(rand.Text()[:12])+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL)
-	if err != nil {
+	stage := func(folder string) error {
+		f, err := d.Open(path.Join(folder, "."+strings.ToLower(rand.Text()[:12])+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL)
+		if err != nil {
+			return err
+		}
+		if old != nil {
+			_ = f.Chmod(old.Mode().Perm()) // some file systems have no modes
+		}
+		if _, err = f.Write(data); err == nil && durable {
+			err = f.Sync()
+		}
+		// Windows cannot rename an open file.
+		if err = errors.Join(err, f.Close()); err == nil {
+			err = atomic.ReplaceFile(f.Name(), full)
+		}
+		if err != nil {
+			_ = os.Remove(f.Name())
+		}
 		return err
 	}
-	if old != nil {
-		_ = f.Chmod(old.Mode().Perm()) // some file systems have no modes
-	}
-	if _, err = f.Write(data); err == nil && durable {
-		err = f.Sync()
-	}
-	// Windows cannot rename an open file.
-	if err = errors.Join(err, f.Close()); err == nil {
-		err = atomic.ReplaceFile(f.Name(), full)
+	if err = stage(cmp.Or(d.staging, path.Dir(name))); errors.Is(err, errOtherDisk) {
+		err = stage(path.Dir(name))
 	}
 	if err != nil {
-		_ = os.Remove(f.Name())
-		return fault.New("check the free space and the permissions", "cannot write %s: %w", name, cause(err))
+		return fault.New(cmp.Or(fault.Hint(err), "check the free space and the permissions"), "cannot write %s: %w", name, cause(err))
 	}
 	if durable {
 		syncFolder(filepath.Dir(full))
@@ -164,10 +170,21 @@ func (d *Dir) replace(name string, data []byte, durable bool) error {
 
 // cause drops the temporary file's name from an error.
 func cause(err error) error {
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		return e.Err
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		return errno
 	}
 	return err
+}
+
+// makeFolder is [os.MkdirAll], and can make each new folder as durable as the file that it is for.
+func makeFolder(dir string, durable bool) error {
+	if _, err := os.Stat(dir); durable && errors.Is(err, fs.ErrNotExist) && dir != filepath.Dir(dir) {
+		if err := makeFolder(filepath.Dir(dir), durable); err != nil {
+			return err
+		}
+		defer syncFolder(filepath.Dir(dir))
+	}
+	return os.MkdirAll(dir, 0o777)
 }
 
 // syncFolder makes a rename durable, on the systems that can.

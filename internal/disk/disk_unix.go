@@ -12,6 +12,9 @@ import (
 // system calls with which it would set the flag and clear it again.
 const noPoll = unix.O_NONBLOCK
 
+// errOtherDisk is how a rename across file systems fails.
+const errOtherDisk = unix.EXDEV
+
 // StampOf returns the stamp of the file, folder or link at a system path.
 func StampOf(path string) (Stamp, error) {
 	var st unix.Stat_t

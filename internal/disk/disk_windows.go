@@ -1,8 +1,15 @@
 package disk
 
-import "os"
+import (
+	"os"
 
-const noPoll = 0
+	"golang.org/x/sys/windows"
+)
+
+const (
+	noPoll       = 0
+	errOtherDisk = windows.ERROR_NOT_SAME_DEVICE
+)
 
 // StampOf returns the stamp of the file, folder or link at a system path.
 func StampOf(path string) (Stamp, error) {
