@@ -84,7 +84,7 @@ func (o *observer) keepResults(v evidence.Verdict, excerpt []string) error {
 	work := &o.session.Work
 	var tied []journal.Check
 	for _, r := range v.Results {
-		seen := evidence.Observation{Check: o.mask(r.Check), Outcome: r.Outcome}
+		seen := evidence.Observation{Check: o.nameOf(r.Check), Outcome: r.Outcome}
 		// A missing runner or a mistyped target says nothing about the code, unless the contract asks for it.
 		if r.Outcome == evidence.Fail && (v.Unavailable || failure.Mistyped(seen.Check, excerpt)) && !o.demanded(seen.Check) {
 			continue
@@ -117,7 +117,7 @@ func (o *observer) demanded(check string) bool {
 func (o *observer) failed(plan evidence.Plan, v evidence.Verdict, excerpt []string) error {
 	s, l := o.session, o.Config.Language
 	f := failure.Failure{
-		Command: o.mask(v.Failed), Excerpt: excerpt, Check: slices.Contains(plan.Checks, v.Failed), Unavailable: v.Unavailable,
+		Command: o.nameOf(v.Failed), Excerpt: excerpt, Check: slices.Contains(plan.Checks, v.Failed), Unavailable: v.Unavailable,
 		Error: o.silentError(), Branch: o.branch(), Session: s.Key, Last: o.now.UTC(),
 	}
 	if f.Unavailable {
@@ -169,13 +169,13 @@ func (o *observer) warnOfRepeat(plan evidence.Plan) error {
 	if plan.Key == "" || plan.Outside || len(plan.Checks) > 0 && (plan.Writes || plan.Prepares) {
 		return nil
 	}
-	commands := []string{o.mask(plan.Key), o.typed()}
+	commands := []string{o.nameOf(plan.Key), o.typed()}
 	known := o.journal.FailuresOf(commands...)
 	var err error
 	if len(plan.Checks) > 0 {
 		known, err = o.openFailures()
 		for _, check := range plan.Checks {
-			commands = append(commands, o.mask(check))
+			commands = append(commands, o.nameOf(check))
 		}
 	}
 	for _, f := range known {

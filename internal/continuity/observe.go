@@ -41,7 +41,7 @@ func (p *Project) Observe(e agent.Event) (agent.Reply, error) {
 	if !p.Ready || e.Kind == agent.Ignored {
 		return agent.Reply{}, nil
 	}
-	o := observer{Project: p, event: e, now: e.Time}
+	o := observer{Project: p, event: bounded(e), now: e.Time}
 	if o.live() {
 		o.now = p.env.Now()
 	}
@@ -50,7 +50,9 @@ func (p *Project) Observe(e agent.Event) (agent.Reply, error) {
 	o.session, err = p.journal.Begin(p.journal.Key(cmp.Or(e.Session, e.Agent)), o.now)
 	// The lock is not held while the status file waits for its own.
 	err = errors.Join(err, o.follow())
-	if o.briefed && err == nil {
+	if err != nil {
+		o.reply.Block = "" // a gate that cannot note that it has asked would ask at every stop
+	} else if o.briefed {
 		err = p.refreshQuietly()
 	}
 	return o.reply, err

@@ -18,7 +18,7 @@ func (o *observer) settleFailures(plan evidence.Plan, v evidence.Verdict) error 
 	var passed []string
 	for _, r := range v.Results {
 		if r.Outcome.Passed() {
-			passed = append(passed, o.mask(r.Check))
+			passed = append(passed, o.nameOf(r.Check))
 		}
 	}
 	var known failure.Ledger
@@ -27,7 +27,7 @@ func (o *observer) settleFailures(plan evidence.Plan, v evidence.Verdict) error 
 	case len(passed) > 0:
 		known, err = o.openFailures()
 	case v.Outcome == evidence.Pass && len(plan.Checks) == 0:
-		passed = []string{o.mask(plan.Key)}
+		passed = []string{o.nameOf(plan.Key)}
 		known = o.journal.FailuresOf(passed[0], o.typed())
 	default:
 		return nil

@@ -22,8 +22,11 @@ type Turn struct {
 	Asked, Settled   []string
 }
 
-// maxQuestions bounds what every later record must carry. Older ones stay in their records.
-const maxQuestions = 50
+// The bounds of what every later record must carry. Older questions stay in their records.
+const (
+	maxQuestions     = 50
+	maxQuestionBytes = 128 << 10
+)
 
 // Advance returns the direction after a turn, what was settled, and those of
 // the turn's Settled that name no one question.
@@ -59,6 +62,9 @@ func (d Direction) Advance(t Turn) (next Direction, settled, unmatched []string)
 		}
 	}
 	d.Questions = d.Questions[max(0, len(d.Questions)-maxQuestions):]
+	for len(strings.Join(d.Questions, "")) > maxQuestionBytes && len(d.Questions) > len(t.Asked) {
+		d.Questions = d.Questions[1:]
+	}
 	return d, settled, unmatched
 }
 
