@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"retoma/internal/config"
+	"retoma/internal/disk"
 	"retoma/internal/evidence"
 	"retoma/internal/journal"
 	"retoma/internal/plain"
@@ -122,7 +123,7 @@ func (a *adopter) open(personal bool) (*shelf, error) {
 	}
 	sh := a.shelf(personal)
 	if !a.dry {
-		unlock, err := sh.store.LockItems()
+		unlock, err := sh.lock(disk.Patience)
 		if err != nil {
 			return nil, err
 		}

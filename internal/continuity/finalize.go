@@ -70,7 +70,7 @@ func (p *Project) Finalize(req FinalizeRequest) (Finalized, error) {
 	p.prefetch()
 	trails := p.journal.Trails()
 	f := finalizer{Project: p, req: req, session: p.caller(trails)}
-	unlock, err := p.store.LockItems()
+	unlock, err := p.lock()
 	if err != nil {
 		return Finalized{}, err
 	}
@@ -189,6 +189,9 @@ func (f *finalizer) write(r *record.Record, w *work) (*work, error) {
 		}
 	}
 	if err := f.saveRecord(*r); err != nil {
+		if fresh && !f.store.Exists(store.RecordPath(r.ID, r.Private)) {
+			_ = f.store.Remove(store.TaskPath(task.ID, task.Private)) // at worst, a task with no record stays
+		}
 		return nil, err
 	}
 	if fresh && w != nil { // the task is shared now, under a goal that was never private
@@ -204,13 +207,14 @@ func (f *finalizer) closeSession(r record.Record, w *work) error {
 	content, err := f.keepTree()
 	errs := []error{err, f.as(f.session, func(s *journal.Session) error {
 		unproven := (len(r.Files) > 0 || s.Work.Unproven) && (r.Grade == evidence.Claimed || r.Grade == evidence.Failing)
-		s.Record, s.Recorded, s.Work = r.ID, s.Work.Edits, journal.Work{Base: content, Unproven: unproven}
+		s.Record, s.Recorded, s.Work = r.ID, f.session.Work.Edits, s.Work.Since(f.session.Work, content)
+		s.Work.Unproven = unproven
 		bind(s, w.task.ID)
 		return s.Append(journal.Step{At: f.env.Now(), Kind: journal.Finalized, Text: r.ID})
 	})}
 	for _, t := range f.heirs {
 		errs = append(errs, f.journal.Change(t.Key, t.Started, func(s *journal.Session) error {
-			s.Work = journal.Work{Base: content}
+			s.Work = s.Work.Since(t.Work, content)
 			return nil
 		}))
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"retoma/internal/disk"
 	"retoma/internal/failure"
 	"retoma/internal/index"
 	"retoma/internal/plain"
@@ -34,7 +35,7 @@ func (p *Project) Forget(prefix string) (Forgotten, error) {
 		}
 	}
 	sh := p.shelf(item.personal)
-	unlock, err := sh.store.LockItems()
+	unlock, err := sh.lock(disk.Patience)
 	if err != nil {
 		return Forgotten{}, err
 	}

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"retoma/internal/config"
+	"retoma/internal/disk"
 	"retoma/internal/fault"
 	"retoma/internal/gitrepo"
 	"retoma/internal/index"
@@ -163,6 +164,14 @@ type shelf struct {
 	store *store.Store
 	index *index.Index
 }
+
+// lock makes the caller the only one to write items, and shows it what those before it wrote.
+func (sh *shelf) lock(patience time.Duration) (unlock func(), err error) {
+	sh.index.Expire()
+	return sh.store.LockItems(patience)
+}
+
+func (p *Project) lock() (unlock func(), err error) { return p.shelf(false).lock(disk.Patience) }
 
 // openVault returns the personal vault, or nil if there is none or it is this project.
 func (p *Project) openVault(create bool) (*shelf, error) {

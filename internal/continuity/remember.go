@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"retoma/internal/disk"
 	"retoma/internal/fault"
 	"retoma/internal/index"
 	"retoma/internal/plain"
@@ -66,7 +67,7 @@ func (p *Project) Remember(req RememberRequest) (Written, error) {
 	fact.Seen, warnings = p.seen(paths)
 
 	sh := p.shelf(req.Personal)
-	unlock, err := sh.store.LockItems()
+	unlock, err := sh.lock(disk.Patience)
 	if err != nil {
 		return Written{}, err
 	}

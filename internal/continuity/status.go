@@ -148,8 +148,10 @@ func (p *Project) refreshQuietly() error {
 	if text, err := p.pendingStatus(nil); text == "" {
 		return err
 	}
-	unlock, err := p.store.LockItems()
-	if err != nil {
+	unlock, err := p.shelf(false).lock(time.Second)
+	if errors.Is(err, disk.ErrLocked) {
+		return nil // the agent is waiting, and the next writer or hook can do it
+	} else if err != nil {
 		return err
 	}
 	defer unlock()

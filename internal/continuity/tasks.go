@@ -40,7 +40,7 @@ func (p *Project) StartTask(goal string, c record.Contract) (Written, error) {
 	task := record.Task{Goal: strings.TrimSpace(goal), Branch: p.branch(), Contract: c}
 	p.redactor.Fields(&task) // before the goal becomes a name
 	p.prefetch()
-	unlock, err := p.store.LockItems()
+	unlock, err := p.lock()
 	if err != nil {
 		return Written{}, err
 	}
@@ -61,7 +61,7 @@ func (p *Project) SwitchTask(prefix string) (Written, error) {
 		return Written{}, err
 	}
 	p.prefetch()
-	unlock, err := p.store.LockItems()
+	unlock, err := p.lock()
 	if err != nil {
 		return Written{}, err
 	}

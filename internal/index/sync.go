@@ -35,6 +35,9 @@ func (ix *Index) Rescan() error {
 	return ix.ask(func() error { return ix.sync(true, []store.Kind{store.Records, store.Tasks, store.Facts}) })
 }
 
+// Expire makes the index look at the files again, as it must after a wait for other writers.
+func (ix *Index) Expire() { ix.synced = [3]bool{} }
+
 func (ix *Index) sync(deep bool, kinds []store.Kind) error {
 	kinds = slices.DeleteFunc(slices.Clone(kinds), func(k store.Kind) bool { return ix.synced[k] && !deep })
 	if len(kinds) == 0 {

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"io/fs"
 
+	"retoma/internal/disk"
 	"retoma/internal/redact"
 	"retoma/internal/store"
 )
@@ -91,7 +92,7 @@ func (j *Journal) lock(name string) (unlock func(), err error) {
 	if err := j.store.Prepare(); err != nil {
 		return nil, err
 	}
-	return j.store.Lock(name)
+	return j.store.Lock(name, disk.Patience)
 }
 
 func ignoreMissing(err error) error {

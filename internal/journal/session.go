@@ -46,6 +46,17 @@ type Work struct {
 	Stuck string `json:"stuck,omitempty" redact:"-"`
 }
 
+// Since returns what has been done beyond earlier, which a record holds, on top of
+// that record's content. Hooks go on while a finalize runs.
+func (w Work) Since(earlier Work, content string) Work {
+	return Work{
+		Base:   content,
+		Edits:  slices.DeleteFunc(slices.Clone(w.Edits), func(file string) bool { return slices.Contains(earlier.Edits, file) }),
+		Checks: slices.DeleteFunc(slices.Clone(w.Checks), func(o evidence.Observation) bool { return slices.Contains(earlier.Checks, o) }),
+		Wrote:  w.Wrote && !earlier.Wrote,
+	}
+}
+
 // Voice is what has been said to the agent, and what is owed.
 type Voice struct {
 	Briefed    bool     `json:"briefed,omitempty"`

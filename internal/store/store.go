@@ -10,6 +10,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"retoma/internal/disk"
 	"retoma/internal/fault"
@@ -90,13 +91,16 @@ func (s *Store) MakeLocal() error {
 		return err
 	}
 	_, err = f.WriteString("*\n")
-	return errors.Join(err, f.Close())
+	if err = errors.Join(err, f.Close()); err != nil {
+		_ = s.Remove(ignore) // while it is empty, Git sees it
+	}
+	return err
 }
 
 // LockItems serialises the commands that write items and derived files.
-func (s *Store) LockItems() (unlock func(), err error) {
+func (s *Store) LockItems(patience time.Duration) (unlock func(), err error) {
 	if err = s.MakeLocal(); err == nil {
-		unlock, err = s.Lock(Local + "/items.lock")
+		unlock, err = s.Lock(Local+"/items.lock", patience)
 	}
 	if err != nil && fault.Hint(err) == "" {
 		err = fault.New("check the permissions and free space; in an agent's sandbox, use Retoma's MCP tools or start at the repository's root",
