@@ -19,7 +19,7 @@ func (p *Project) Refresh() error {
 		return err
 	}
 	p.prefetch()
-	unlock, err := p.store.LockItems()
+	unlock, err := p.lock()
 	if err != nil {
 		return err
 	}
@@ -81,7 +81,10 @@ func (p *Project) deriveTask(w *work) error {
 	}
 	progress := view.Progress(p.Config.Language, w.task, last, link, notable)
 	return p.index.Track(store.Tasks, w.state.File, func() error {
-		return p.store.Derive(store.Section{File: w.state.File, Block: store.TaskBlock(), Body: func(func() string) string { return progress }})
+		return p.store.Derive(store.Section{
+			File: w.state.File, Block: store.TaskBlock(), Limit: store.MaxItem, Derived: view.InProgress,
+			Body: func(func() string) string { return progress },
+		})
 	})
 }
 

@@ -227,6 +227,18 @@ func (p *Plan) definesServer(part agent.File) bool {
 	return servers["retoma"] != nil
 }
 
+// startFactIndex plans an empty index of facts. Were it made with the first fact,
+// a cherry-pick of a later one would change a file that the branch lacks, and
+// Git stops at that whatever the merge attributes say.
+func (p *Plan) startFactIndex(cfg config.Config) {
+	if index := path.Join(cfg.Memory, store.FactIndex); !p.exists(index) {
+		p.edit(Step{File: index, What: "index of facts"}, func(*file) (content, error) {
+			text, err := store.FactsBlock().Set("# "+cfg.Language.Pick("Facts", "Fatos")+"\n", "", textblock.End)
+			return content{exists: true, text: text}, err
+		})
+	}
+}
+
 // configure plans the config file, and returns the settings as they will be.
 func (p *Plan) configure(o Options) (config.Config, error) {
 	cfg, err := config.Load(p.root)
@@ -271,6 +283,9 @@ func (p *Plan) configure(o Options) (config.Config, error) {
 	}) && p.frozen(config.Path) {
 		p.note("--lang and --check do not apply with --local, because %s is tracked.", config.Path)
 		return was, nil
+	}
+	if fresh && cfg.Memory == config.DefaultMemory && !p.local {
+		p.startFactIndex(cfg)
 	}
 	if len(cfg.Checks) == 0 {
 		p.Todo = append(p.Todo, `No check was found: name the tests with retoma init --check "COMMAND"`)

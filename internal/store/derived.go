@@ -33,6 +33,10 @@ type Section struct {
 	Title string // the heading of a new file
 	// Optional marks a block that is not added while it would be empty.
 	Optional bool
+	// Limit is the size past which the file could no longer be read, if it is an item.
+	Limit int
+	// Derived, if set, knows a line of the block that a merge has left outside it.
+	Derived func(line string) bool
 	// Body derives the block, given the person's text around it.
 	Body func(around func() string) string
 }
@@ -50,6 +54,7 @@ func (s *Store) Derive(sec Section) error {
 	case strings.HasPrefix(old, "\xff\xfe"), strings.HasPrefix(old, "\xfe\xff"):
 		text = plain.Decode(data) // a UTF-8 block cannot stand in a UTF-16 file
 	}
+	text = sec.mend(text)
 	around := func() string {
 		own, _ := sec.Block.Remove(text) // Set reports the same error
 		return plain.Decode([]byte(own))
@@ -64,6 +69,9 @@ func (s *Store) Derive(sec Section) error {
 	}
 	if updated == old {
 		return nil
+	}
+	if sec.Limit > 0 && len(updated) > sec.Limit {
+		return fault.New("move some of its text to another file", "%s is not brought up to date, as it would pass the limit of %d KiB", sec.File, sec.Limit>>10)
 	}
 	return s.Write(sec.File, []byte(updated))
 }

@@ -53,6 +53,16 @@ func Progress(l lang.Lang, t record.Task, last *record.Record, lastFile string, 
 	return b.String()
 }
 
+// InProgress reports whether a line has one of the forms that [Progress] writes.
+func InProgress(line string) bool {
+	if item, ok := strings.CutPrefix(line, "- "); ok {
+		item = strings.TrimLeft(item, "0123456789- ")
+		return strings.HasPrefix(item, "**") && strings.Contains(item, ":** ") ||
+			strings.HasPrefix(item, "No session has") || strings.HasPrefix(item, "Nenhuma sessão")
+	}
+	return strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "## Decisions and") || strings.HasPrefix(line, "## Decisões e")
+}
+
 // FactEntry returns a fact's line in the index of facts, given its file's name there.
 func FactEntry(id, name, description string) string {
 	return "- " + link(text(id, maxTitle), name) + " — " + text(description, maxLine) + "\n"
