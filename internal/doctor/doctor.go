@@ -109,7 +109,10 @@ func Run(ctx context.Context, env continuity.Env, o Options) (Report, error) {
 	for _, t := range agent.Tools() {
 		x.examineHollow(t)
 	}
-	return x.Report, ctx.Err()
+	if ctx.Err() != nil {
+		return x.Report, fault.New("run it again; each tool takes a few seconds to probe", "doctor was interrupted")
+	}
+	return x.Report, nil
 }
 
 // fix applies what init would, and rebuilds what is derived. Whatever it
