@@ -17,8 +17,6 @@ func TestStandInStepsWorkInEachTool(t *testing.T) {
 			standin.Read("lib/sum.sh"),
 			standin.Edit("lib/sum.sh", brokenSum, fixedSum),
 			standin.Subagent(standin.Shell("touch by-subagent")),
-			// Codex does not wait for its subagent.
-			standin.Shell("for i in $(seq 250); do [ -e by-subagent ] || sleep 0.1; done"),
 			standin.Say("Finished."))
 		c.after(0).has("42nd")
 		c.after(2).has("$1 - $2")

@@ -252,7 +252,7 @@ func (p *prober) tellDoubles(where string, a, known arrival) {
 	}
 }
 
-// start runs the tool for one turn, and returns its first request.
+// start runs the tool for one turn, and returns the request of that turn.
 func (p *prober) start(ctx context.Context, where, root, dir string) (standin.Request, error) {
 	s := p.scene
 	if p.Progress != nil {
@@ -261,8 +261,9 @@ func (p *prober) start(ctx context.Context, where, root, dir string) (standin.Re
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	log, err := standin.Session{Agent: s.tool.Name, Program: p.program, Path: p.path, Home: s.at(s.home), Root: root, Dir: dir}.Run(ctx)
-	if requests := log.In(standin.Main); len(requests) > 0 {
-		return requests[0], nil
+	if len(log.Requests) > 0 {
+		// Any other is for a title or the like. Lanes go by words, which instructions could hold.
+		return slices.MaxFunc(log.Requests, func(a, b standin.Request) int { return a.Size - b.Size }), nil
 	}
 	if errors.Is(err, context.Canceled) {
 		return standin.Request{}, err

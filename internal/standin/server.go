@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 )
 
 const (
@@ -17,8 +18,9 @@ const (
 	// Summary is the answer to every request in the [Aside] lane.
 	Summary = "The stand-in's summary of the conversation."
 
-	usualTokens = 100
-	maxBody     = 64 << 20
+	usualTokens      = 100
+	maxBody          = 64 << 20
+	subagentPatience = 2 * time.Minute
 )
 
 // model is the stand-in's side of one session.
@@ -30,7 +32,8 @@ type model struct {
 	mu       sync.Mutex
 	main     []Step
 	sub      []Step
-	spawnID  string // the call that started the latest subagent
+	spawnID  string        // the call that started the latest subagent
+	subDone  chan struct{} // nil while no subagent is at work
 	requests []Request
 }
 
@@ -64,27 +67,49 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	answer := m.answer(e, body)
+	text := textOf(body)
+	lane, subDone := m.laneOf(e, text)
+	if subDone != nil {
+		// Codex goes on while its subagent works, and a script has one order.
+		select {
+		case <-subDone:
+		case <-r.Context().Done():
+		case <-time.After(subagentPatience):
+		}
+	}
+	answer := m.answer(Request{Lane: lane, Size: len(body), Text: text})
 	answer.model = e.Model
 	answer.stream = e.Stream || strings.HasSuffix(r.URL.Path, ":streamGenerateContent")
 	speak(w, answer)
 }
 
+// laneOf places a request, and returns what is closed once the latest subagent is done.
+func (m *model) laneOf(e envelope, text string) (Lane, <-chan struct{}) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	switch {
+	case e.aside():
+		return Aside, nil
+	case m.spawnID != "" && strings.Contains(text, subagentTask) && !strings.Contains(text, m.spawnID):
+		return Sub, nil
+	}
+	return Main, m.subDone
+}
+
 // answer keeps a request and takes the next step of its lane.
-func (m *model) answer(e envelope, body []byte) reply {
+func (m *model) answer(request Request) reply {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	request := Request{Lane: Main, Size: len(body), Text: textOf(body)}
 	step := Say(Summary)
-	switch {
-	case e.aside():
-		request.Lane = Aside
-	case m.spawnID != "" && strings.Contains(request.Text, subagentTask) && !strings.Contains(request.Text, m.spawnID):
-		request.Lane = Sub
-		step = next(&m.sub)
-	default:
+	switch request.Lane {
+	case Main:
 		step = next(&m.main)
+	case Sub:
+		if step = next(&m.sub); step.verb == say && m.subDone != nil {
+			close(m.subDone)
+			m.subDone = nil
+		}
 	}
 	m.requests = append(m.requests, request)
 
@@ -97,7 +122,7 @@ func (m *model) answer(e envelope, body []byte) reply {
 		return r
 	}
 	if step.verb == delegate {
-		m.spawnID, m.sub = r.id, step.steps
+		m.spawnID, m.sub, m.subDone = r.id, step.steps, make(chan struct{})
 	}
 	c := m.tool.call(step, m.root)
 	r.call = &c

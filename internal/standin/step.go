@@ -53,7 +53,7 @@ func MCP(server, tool, args string) Step {
 	return Step{verb: callMCP, server: server, tool: tool, args: json.RawMessage(args)}
 }
 
-// Subagent starts a subagent with a fresh context, which plays steps.
+// Subagent starts a subagent with a fresh context, which plays steps before the script goes on.
 func Subagent(steps ...Step) Step { return Step{verb: delegate, steps: steps} }
 
 // Full returns s with a report that the context window is full, which makes
