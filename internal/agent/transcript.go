@@ -111,7 +111,7 @@ func (t Transcript) Open() (*Steps, error) {
 	}
 	s := &Steps{file: f, info: info, lines: bufio.NewReaderSize(f, 32<<10), dialect: &codexTranscript{}}
 	if t.Agent == Claude {
-		s.dialect = &claudeTranscript{path: t.Path, calls: map[string]claudeBlock{}}
+		s.dialect = &claudeTranscript{path: t.Path, calls: map[string]claudePayload{}}
 	}
 	return s, nil
 }

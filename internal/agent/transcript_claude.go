@@ -16,7 +16,7 @@ import (
 type claudeTranscript struct {
 	origin
 	path  string
-	calls map[string]claudeBlock // those still without a result
+	calls map[string]claudePayload // those still without a result
 }
 
 type claudeLine struct {
@@ -76,7 +76,9 @@ func (t *claudeTranscript) read(data []byte) (steps []Step, known bool) {
 			if len(t.calls) == mostWaiting {
 				clear(t.calls)
 			}
-			t.calls[b.ID], talk = b, false
+			call := claudePayload{Tool: b.Name}
+			_ = unmarshal(b.Input, &call.Input) // a call that cannot be read is of no interest
+			t.calls[b.ID], talk = call, false
 		case "tool_result":
 			if after, ok := t.result(step, b, line.Result); ok {
 				steps = append(steps, after)
@@ -99,11 +101,9 @@ func (t *claudeTranscript) read(data []byte) (steps []Step, known bool) {
 
 // result completes step with a call that has ended, unless it is of no interest or never ran.
 func (t *claudeTranscript) result(step Step, b claudeBlock, details json.RawMessage) (Step, bool) {
-	call := t.calls[b.Call]
+	p := t.calls[b.Call]
 	delete(t.calls, b.Call)
-	p := claudePayload{Tool: call.Name}
-	_ = unmarshal(call.Input, &p.Input) // a call that cannot be read is of no interest
-	if call.Name == "Bash" {
+	if p.Tool == "Bash" {
 		// What the model was shown may have a hook's words added, so the details come first.
 		shown := func() string { return strings.Join(claudeTexts(claudeBlocks(b.Content)), "\n") }
 		if b.Failed {
@@ -119,7 +119,7 @@ func (t *claudeTranscript) result(step Step, b claudeBlock, details json.RawMess
 	}
 	step.Kind, step.ID = AfterTool, step.ID+b.Call+p.Input.Command
 	p.call(&step.Event, b.Failed)
-	step.Finalized = call.Name == "mcp__retoma__finalize" && !b.Failed
+	step.Finalized = p.Tool == "mcp__retoma__finalize" && !b.Failed
 	// A refused command has no status, and reaches no hook.
 	return step, step.Command != "" && step.Status != evidence.Status{} || len(step.Edits) > 0 || step.Finalized
 }

@@ -103,7 +103,7 @@ func FuzzTranscript(f *testing.F) {
 		f.Add(bytes.Join(slices.Collect(bytes.Lines(data))[:2], nil))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, d := range []dialect{&claudeTranscript{calls: map[string]claudeBlock{}}, &codexTranscript{}} {
+		for _, d := range []dialect{&claudeTranscript{calls: map[string]claudePayload{}}, &codexTranscript{}} {
 			for line := range bytes.Lines(data) {
 				if steps, known := d.read(line); !json.Valid(line) && (known || len(steps) > 0) {
 					t.Errorf("took %q", line)
