@@ -3,77 +3,24 @@ package continuity
 import (
 	"cmp"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"retoma/internal/brief"
-	"retoma/internal/disk"
 	"retoma/internal/failure"
-	"retoma/internal/fault"
 	"retoma/internal/index"
 	"retoma/internal/journal"
 	"retoma/internal/record"
 	"retoma/internal/store"
 	"retoma/internal/view"
 )
-
-// pageFile is where the page with local data lies.
-const pageFile = store.Local + "/view.html"
-
-// PageFile returns the path for a page: out, from the working folder, or the
-// local page's place if out is "". It refuses one that the page must not take.
-func (p *Project) PageFile(out string) (string, error) {
-	if out == "" && !p.Ready {
-		return "", fault.New("run: retoma init, or name a file with --out", "Retoma is not set up in %s", p.Root)
-	} else if out == "" {
-		return filepath.Join(p.Root, pageFile), nil
-	}
-	file := out
-	if !filepath.IsAbs(out) {
-		file = filepath.Join(p.dir, out)
-	}
-	info, err := os.Stat(file)
-	switch {
-	case os.IsPathSeparator(out[len(out)-1]), err == nil && info.IsDir():
-		return "", fault.New("name a file, such as "+filepath.Join(out, "history.html"), "%s is a folder", out)
-	case err == nil && info.Size() > 0 && !holdsHTML(file):
-		return "", fault.New("name another file, or delete that one first", "%s exists and is not an HTML page", out)
-	}
-	return file, nil
-}
-
-func holdsHTML(file string) bool {
-	if strings.HasPrefix(strings.ToLower(filepath.Ext(file)), ".htm") {
-		return true
-	}
-	f, err := os.Open(file)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	start, _ := io.ReadAll(io.LimitReader(f, 64)) // what cannot be read is no page
-	return view.IsPage(start)
-}
-
-// SavePage replaces a file that [Project.PageFile] named, whole or not at all.
-func (p *Project) SavePage(file string, html []byte) error {
-	if file != filepath.Join(p.Root, pageFile) {
-		return disk.At(filepath.Dir(file)).Write(filepath.Base(file), html)
-	}
-	err := p.store.Prepare()
-	if err == nil {
-		err = p.store.Put(pageFile, html)
-	}
-	if err != nil {
-		return fault.New("check the permissions and free space, or name another file with --out", "cannot save the page: %w", err)
-	}
-	return nil
-}
 
 // History gathers what the page shows, but for the wiring. Its records can be
 // read until the project is closed.
@@ -90,30 +37,30 @@ func (p *Project) History() (view.Page, error) {
 }
 
 // SharedHistory is [Project.History] as a teammate's clone would tell it, with
-// no path of this machine.
+// no path of this machine. The project then knows nothing local, and is fit
+// only to save the page and be closed.
 func (p *Project) SharedHistory() (view.Page, error) {
-	p.prefetch()
-	clone, err := p.asClone()
-	defer clone.Close()
-	if err != nil {
+	mask := p.placeless()
+	if err := p.becomeClone(); err != nil {
 		return view.Page{}, err
 	}
-	failures, failuresErr := clone.index.Failures(index.FailureQuery{})
-	b, briefErr := clone.sharedBrief(failures)
-	page, err := clone.history(b, failures)
-	page.Shared, page.Mask = true, p.placeless()
+	failures, failuresErr := p.index.Failures(index.FailureQuery{})
+	b, briefErr := p.sharedBrief(failures)
+	page, err := p.history(b, failures)
+	page.Shared, page.Mask = true, mask
 	return page, errors.Join(failuresErr, briefErr, err)
 }
 
-// asClone returns the project with no private item, an empty journal, and no
-// environment by which to find the vault or a calling agent.
-func (p *Project) asClone() (*Project, error) {
-	shared, err := p.index.Shared()
-	return &Project{
-		Root: p.Root, Config: p.Config, Ready: p.Ready, env: Env{Dir: p.env.Dir, Now: p.env.Now}, dir: p.dir,
-		repo: p.repo, redactor: p.redactor, store: p.store, index: shared, branch: p.branch, snapshot: p.snapshot,
-		journal: journal.Open(store.Open(os.DevNull, p.Config.Memory, p.redactor), p.redactor),
-	}, err
+// becomeClone leaves the project with no private item, an empty journal, and no
+// environment by which to find the vault or a calling agent. What is never
+// read cannot leak, whatever the brief comes to hold.
+func (p *Project) becomeClone() error {
+	p.prefetch()
+	err := p.index.KeepShared()
+	p.working.Wait() // the snapshot uses the real journal
+	p.journal = journal.Open(store.Open(os.DevNull, p.Config.Memory, p.redactor), p.redactor)
+	p.env = Env{Dir: p.env.Dir, Now: p.env.Now}
+	return err
 }
 
 // sharedBrief composes a clone's brief, less what it still learns from this
@@ -148,12 +95,13 @@ func (p *Project) history(b brief.Brief, failures failure.Ledger) (view.Page, er
 		page.Tasks = append(page.Tasks, view.PageTask{ID: t.ID, Goal: t.Goal, Status: t.Status, Branch: t.Branch, Private: t.Private})
 	}
 	files, filesErr := p.index.RecordFiles(index.RecordQuery{})
-	records := p.store
 	page.Records = func(yield func(record.Record) bool) {
-		for _, file := range files {
-			// One that has broken since the scan is named by the next.
-			if r, err := records.Record(file); err == nil && !yield(r) {
-				return
+		const batchSize = 256
+		for batch := range slices.Chunk(files, batchSize) {
+			for _, r := range readAll(batch, p.store.Record) {
+				if !yield(r) {
+					return
+				}
 			}
 		}
 	}
@@ -176,14 +124,52 @@ func (p *Project) allFacts() ([]view.PageFact, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, line := range lines {
-			if f, err := sh.store.Fact(line.File); err == nil {
-				facts = append(facts, view.PageFact{Fact: f, Stale: p.staleness(f, line.File)})
-			}
-		}
+		facts = append(facts, readAll(lines, func(line index.FactLine) (view.PageFact, error) {
+			f, err := sh.store.Fact(line.File)
+			return view.PageFact{Fact: f, Stale: p.staleness(f, line.File)}, err
+		})...)
 	}
 	slices.SortStableFunc(facts, func(a, b view.PageFact) int { return b.Updated.Compare(a.Updated) })
 	return facts, nil
+}
+
+// readAll reads items on all cores, and returns them in order. One that has
+// broken since the index was scanned is left out, and named by the next scan.
+func readAll[Source, Item any](sources []Source, read func(Source) (Item, error)) []Item {
+	items, errs := make([]Item, len(sources)), make([]error, len(sources))
+	var readers sync.WaitGroup
+	cores := runtime.GOMAXPROCS(0)
+	for first := range cores {
+		readers.Go(func() {
+			for i := first; i < len(sources); i += cores {
+				items[i], errs[i] = read(sources[i])
+			}
+		})
+	}
+	readers.Wait()
+	whole := items[:0]
+	for i, item := range items {
+		if errs[i] == nil {
+			whole = append(whole, item)
+		}
+	}
+	return whole
+}
+
+// Checkup is [Project.Health], or if quick only its part about hooks, for a
+// page that reads the items itself.
+func (p *Project) Checkup(quick bool) (h Health, err error) {
+	if !quick {
+		return p.Health()
+	}
+	h.Seen = map[string]time.Time{}
+	for _, t := range slices.Backward(p.journal.Trails()) {
+		if !t.Imported && (t.Voice.Native || len(t.Voice.Relayed) > 0) {
+			h.Seen[t.Agent] = cmp.Or(t.Active, t.Started)
+		}
+	}
+	h.HookErrors, err = p.journal.Errors()
+	return h, err
 }
 
 // placeless returns a function that takes this machine's folders out of a text.

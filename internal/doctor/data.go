@@ -38,7 +38,7 @@ func (x *exam) examineData(env continuity.Env) {
 	}
 	x.examineConfig(p.Config)
 
-	health, err := p.Health()
+	health, err := p.Checkup(x.options.Quick)
 	x.fault("", err)
 	x.seen = health.Seen
 	for _, err := range health.Broken {

@@ -2,20 +2,30 @@ package index
 
 import "retoma/internal/store"
 
-// Shared returns an index, in memory, of what a clone would hold: every item
-// but those in the local folder. It holds until it is closed or rescanned.
-func (ix *Index) Shared() (*Index, error) {
-	opts := ix.opts
-	opts.InMemory = true
-	shared := Open(ix.store, opts)
-	return shared, shared.ask(func() error {
-		return shared.write(func() error {
-			local, err := collect(shared, func(r row) int64 { return r.ColumnInt64(0) },
+// KeepShared makes this index one of what a clone would hold: every item but
+// those in the local folder. It moves to memory, so its file stays complete,
+// and it holds until it is closed or rescanned.
+func (ix *Index) KeepShared() error {
+	if err := ix.Rescan(); err != nil {
+		return err
+	}
+	if !ix.opts.InMemory {
+		file, _ := ix.path()
+		ix.Close()
+		ix.opts.InMemory = true
+		if err := ix.connect(); err != nil {
+			return err
+		}
+		_ = ix.db.Restore("main", file) // without the copy, every item is read again
+	}
+	return ix.ask(func() error {
+		return ix.write(func() error {
+			local, err := collect(ix, func(r row) int64 { return r.ColumnInt64(0) },
 				"SELECT n FROM files WHERE path > ?1 || '/' AND path < ?1 || '0'", store.Local)
 			if err != nil {
 				return err
 			}
-			return shared.apply(&update{removed: local})
+			return ix.apply(&update{removed: local})
 		})
 	}, everything()...)
 }

@@ -82,7 +82,7 @@ func sentence(s string) string {
 func link(label, file string) string { return "[" + label + "](" + escapePath(file) + ")" }
 
 func escapePath(file string) string {
-	if !strings.ContainsFunc(file, func(r rune) bool { return r <= ' ' || strings.ContainsRune("()<>%#?:&`\\\"", r) }) {
+	if !strings.ContainsFunc(file, func(r rune) bool { return r <= ' ' || strings.ContainsRune("()<>%#?:&|`\\\"", r) }) {
 		return file
 	}
 	return strings.NewReplacer("(", "%28", ")", "%29", ":", "%3A", "&", "%26").Replace((&url.URL{Path: file}).EscapedPath())
