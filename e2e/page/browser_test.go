@@ -14,10 +14,12 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // tab is a page open in Chromium. Its test fails if the page logs anything,
@@ -80,7 +82,22 @@ func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	check(b.t, chromedp.Do(b.ctx, steps...))
 }
 
-func (b tab) press(keys string) { b.t.Helper(); b.do(chromedp.KeyEvent(keys)) }
+// press types as a keyboard does. With chromedp.KeyEvent, a key would be typed
+// even when the page has taken it as a shortcut.
+func (b tab) press(keys string) {
+	b.t.Helper()
+	for _, key := range keys {
+		events := kb.Encode(key)
+		if len(events) == 3 { // down, character, up
+			events[0].Text = events[1].Text
+			events = slices.Delete(events, 1, 2)
+		}
+		for _, event := range events {
+			_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, *event)
+			check(b.t, err)
+		}
+	}
+}
 
 func (b tab) click(selector string) { b.t.Helper(); b.do(chromedp.Click(chromedp.CSS(selector))) }
 

@@ -41,7 +41,7 @@ function recordRow(r) {
       privateBadge(r),
       r.milestone && badge("info", t("milestone", "marco")),
       r.status !== "paused" && statusBadge(r.status),
-      h("time", shortDay(r.time))),
+      h("time", fullDay(r.time))),
   ], () => recordBody(r, title));
   row.dataset.id = r.id;
   return row;

@@ -48,7 +48,8 @@ const SECTIONS = {
 function overview() {
   const work = chart(records, "task", 6);
   return [
-    records.length === 0 ? welcome() : figures(),
+    [tasks, records, failures, facts].some((items) => items.length > 0) && figures(),
+    records.length === 0 && welcome(),
     work && card(t("Recent work", "Trabalho recente"), legend(), work),
     h("div.columns", now(), briefCard()),
   ];
@@ -57,7 +58,7 @@ function overview() {
 function figures() {
   const figure = (href, value, label, detail) => h("a.figure.stop", { href }, h("span.muted", label), h("strong", number(value)), h("span.muted", detail));
   const tally = (items, test) => items.filter(test).length;
-  const verified = Math.floor((100 * tally(records, (r) => r.grade === "verified")) / records.length);
+  const verified = Math.floor((100 * tally(records, (r) => r.grade === "verified")) / (records.length || 1));
   const done = tally(tasks, (task) => task.status === "done");
   const open = tally(failures, (f) => f.state === "open");
   const stale = tally(facts, (f) => f.stale);
@@ -72,8 +73,8 @@ function welcome() {
   const step = (text, line) => h("li", h("span", text), command(line));
   return h("section.card.welcome",
     h("h2", t("The history starts with the first session", "A história começa na primeira sessão")),
-    h("p.muted", t("Nothing is recorded yet. Once it is, this page shows who did what, what was seen to pass, what failed and why.",
-      "Nada foi registrado ainda. Depois, esta página mostra quem fez o quê, o que foi visto passar, o que falhou e por quê.")),
+    h("p.muted", t("No session has left a record yet. Once one has, this page shows who did what, what was seen to pass, what failed and why.",
+      "Nenhuma sessão deixou registro ainda. Depois, esta página mostra quem fez o quê, o que foi visto passar, o que falhou e por quê.")),
     h("ol",
       !page.ready && step(t("Wire your agent tools, once.", "Conecte suas ferramentas de agente, uma vez."), "retoma init"),
       step(t("Work with an agent as usual. It ends by leaving a record.", "Trabalhe com um agente como sempre. Ao final, ele deixa um registro."), 'retoma finalize --summary "…" --next "…"'),
