@@ -1,6 +1,8 @@
 package textblock
 
 import (
+	"iter"
+	"slices"
 	"strings"
 
 	"retoma/internal/fault"
@@ -31,10 +33,9 @@ func (b Block) scan(text string) (layout, error) {
 func (b Block) scanUpTo(text string, limit int) (layout, error) {
 	l := layout{usable: len(text)}
 	var open *span
-	fence, at := "", 0
-	for line := range strings.Lines(text) {
-		start := at
-		at += len(line)
+	fence := ""
+	for start, line := range linesWith(text, b.Begin, b.End, "```", "~~~") {
+		at := start + len(line)
 		line = strings.TrimSpace(line)
 		switch {
 		case fence != "":
@@ -60,6 +61,37 @@ func (b Block) scanUpTo(text string, limit int) (layout, error) {
 		return l, unmatched(text, open.start, b.Begin, b.End)
 	}
 	return l, nil
+}
+
+// linesWith yields the lines that hold any of the needles, with their offsets.
+// It searches the text once for each needle, which is many times faster than
+// looking at every line.
+func linesWith(text string, needles ...string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		find := func(needle string, from int) int {
+			if i := strings.Index(text[from:], needle); i >= 0 {
+				return from + i
+			}
+			return len(text)
+		}
+		next := slices.Repeat([]int{-1}, len(needles))
+		for end := 0; end < len(text); {
+			for i, needle := range needles {
+				if next[i] < end {
+					next[i] = find(needle, end)
+				}
+			}
+			hit := slices.Min(next)
+			if hit == len(text) {
+				return
+			}
+			start := strings.LastIndexByte(text[:hit], '\n') + 1
+			end = min(find("\n", hit)+1, len(text))
+			if !yield(start, text[start:end]) {
+				return
+			}
+		}
+	}
 }
 
 // fenceOf returns the backticks or tildes with which line opens fenced code.

@@ -64,11 +64,10 @@ func (b Block) Set(text, body string, at Position) (string, error) {
 	if len(l.spans) > 0 {
 		s := l.spans[0]
 		text = without(text, l.spans[1:])
-		return mark + text[:s.bodyStart] + b.quote(body, lineEnd(text[s.start:])) + text[s.bodyEnd:], nil
+		return b.enclose(mark+text[:s.bodyStart], body, lineEnd(text[s.start:]), text[s.bodyEnd:]), nil
 	}
 
 	eol := lineEnd(text)
-	block := b.Begin + eol + b.quote(body, eol) + b.End
 	i := len(text)
 	switch at {
 	case BelowTitle:
@@ -77,16 +76,17 @@ func (b Block) Set(text, body string, at Position) (string, error) {
 		i = 0
 	}
 	i = min(i, l.usable)
+	above, below := text[:i]+eol, eol+text[i:]
 	switch {
 	case text == "":
-		return mark + block + eol, nil
+		above = ""
 	case i == 0:
-		return mark + block + eol + eol + text, nil
+		above, below = "", eol+below
 	case text[i-1] != '\n':
 		// The missing final line end moves below the block, where Remove sees it.
-		return mark + text + eol + eol + block, nil
+		above, below = above+eol, ""
 	}
-	return mark + text[:i] + eol + block + eol + text[i:], nil
+	return b.enclose(mark+above+b.Begin+eol, body, eol, b.End+below), nil
 }
 
 // Remove drops the block and the blank line that [Block.Set] put beside it.
@@ -122,26 +122,38 @@ func without(text string, spans []span) string {
 	return string(kept) + text[from:]
 }
 
-// quote returns body as whole lines, none of which is a marker of any block.
-func (b Block) quote(body, eol string) string {
+// enclose puts body between head and tail, as whole lines that end in eol and
+// of which none is a marker of any block.
+func (b Block) enclose(head, body, eol, tail string) string {
 	var out strings.Builder
-	out.Grow(len(body) + len(eol))
-	for line := range strings.Lines(body) {
-		line = strings.TrimRight(line, "\r\n")
-		bare := strings.TrimSpace(line)
-		starts := func(prefix string) bool { return strings.HasPrefix(bare, prefix) }
-		if slices.ContainsFunc([]string{b.Begin, b.End, "<!-- retoma:", "<!-- /retoma:"}, starts) {
-			if starts("#") {
-				out.WriteString("# ")
-			} else {
-				out.WriteByte('\\')
-			}
-			line = bare
-		}
-		out.WriteString(line)
+	out.Grow(len(head) + len(body) + len(eol)*(1+strings.Count(body, "\n")) + len(tail))
+	out.WriteString(head)
+	from := 0
+	for start, line := range linesWith(body, b.Begin, b.End, "<!-- ", "\r") {
+		out.WriteString(strings.ReplaceAll(body[from:start], "\n", eol))
+		out.WriteString(b.escape(strings.TrimRight(line, "\r\n")))
+		out.WriteString(eol)
+		from = start + len(line)
+	}
+	if rest := body[from:]; rest != "" {
+		out.WriteString(strings.ReplaceAll(strings.TrimSuffix(rest, "\n"), "\n", eol))
 		out.WriteString(eol)
 	}
+	out.WriteString(tail)
 	return out.String()
+}
+
+// escape spoils a line that reads as a marker.
+func (b Block) escape(line string) string {
+	bare := strings.TrimSpace(line)
+	starts := func(prefix string) bool { return strings.HasPrefix(bare, prefix) }
+	switch {
+	case !slices.ContainsFunc([]string{b.Begin, b.End, "<!-- retoma:", "<!-- /retoma:"}, starts):
+		return line
+	case starts("#"):
+		return "# " + bare
+	}
+	return `\` + bare
 }
 
 func cutBOM(text string) (mark, rest string) {

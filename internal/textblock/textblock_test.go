@@ -62,6 +62,36 @@ func TestBodyCannotHoldMarkers(t *testing.T) {
 	}
 }
 
+func TestBodyTakesTheLineEndsOfTheText(t *testing.T) {
+	for body, want := range map[string]string{
+		"":                   "",
+		"\n":                 "\n",
+		"a\n\nb":             "a\n\nb\n",
+		"a\nb\r\nc\n":        "a\nb\nc\n",
+		"a\rb\r":             "a\rb\n",
+		"a ]\n <!-- b\n ]\n": "a ]\n <!-- b\n\\]\n",
+	} {
+		for _, eol := range []string{"\n", "\r\n"} {
+			want := marked(strings.ReplaceAll("[\n"+want+"]\n", "\n", eol))
+			if got, err := Markdown("x").Set(marked("["+eol+"]"+eol), marked(body), End); err != nil || got != want {
+				t.Errorf("%q: got %q, %v; want %q", body, got, err, want)
+			}
+		}
+	}
+}
+
+func BenchmarkSet(b *testing.B) {
+	const entry = "### 2026-12-30\n\nThe tokenizer accepts nested quotes, and `go test ./...` passes.\n- Decided: keep the old syntax, since depth < 3 is common.\n\n"
+	body := strings.Repeat(entry, 5<<20/len(entry))
+	text, _ := Markdown("x").Set("# Title\n", body, End)
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		if _, err := Markdown("x").Set(text, body, End); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
 func FuzzRoundTrip(f *testing.F) {
 	for _, text := range []string{"", "\n", "a", "a\r", "# T", "# T\r\nb", bom, "---\n---\n", "```\na", "\n\na\n\n", marked("[\n]\n[\n]")} {
 		for at := range uint8(3) {
