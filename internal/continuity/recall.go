@@ -26,18 +26,25 @@ func (p *Project) Recall(query string, limit int) ([]Found, error) {
 		return nil, err
 	}
 	unshared := slices.DeleteFunc(p.journal.Failures(), failure.Failure.Throwaway)
-	hits, err := p.search(index.Query{Text: query, Limit: limit, Local: unshared})
+	const spare = 4 // to take the places of stale facts
+	hits, err := p.search(index.Query{Text: query, Limit: max(limit, limit+spare), Local: unshared})
+	fresh := 0
 	for i, hit := range hits {
-		if hit.Kind != index.Fact {
-			continue
+		if fresh == limit {
+			break
 		}
-		// A stale fact ranks below a fresh item that matches about as well.
-		const staleWeight = 0.7
-		if h, ok := p.factHint(hit.File, hit.Personal); ok && h.Fact.Stale != "" {
-			hits[i].Stale, hits[i].Score = h.Fact.Stale, hit.Score*staleWeight
+		if hit.Kind == index.Fact {
+			h, _ := p.factHint(hit.File, hit.Personal) // one that cannot be read has no paths
+			hits[i].Stale = h.Fact.Stale
+		}
+		if hits[i].Stale == "" {
+			fresh++
+		} else {
+			hits[i].Score *= 0.7 // below a fresh item that matches about as well
 		}
 	}
 	index.SortHits(hits)
+	hits = hits[:min(len(hits), limit)]
 	found := make([]Found, len(hits))
 	for i, hit := range hits {
 		if found[i] = (Found{hit.Ref, hit.Stale != "", hit.Stale}); hit.Personal {

@@ -34,6 +34,7 @@ type update struct {
 
 	tasks    map[string]bool
 	failures map[string]bool
+	shelving shelving
 }
 
 // parsed is a source that has been read: one of its items is set, or err.
@@ -54,6 +55,12 @@ func (ix *Index) apply(u *update) error {
 			return err
 		}
 	}
+	err := ix.removeDocuments(u.removed)
+	kept, shelfErr := ix.shelving()
+	if err = cmp.Or(err, shelfErr); err != nil {
+		return err
+	}
+	u.shelving = kept
 	for p := range ix.parseAll(u.added) {
 		if err := ix.insert(p, u); err != nil {
 			return err
@@ -69,7 +76,7 @@ func (ix *Index) apply(u *update) error {
 			return err
 		}
 	}
-	return nil
+	return ix.makeSearchable(kept)
 }
 
 // A task stands as its last record left it, unless a person has closed it.
@@ -158,13 +165,13 @@ func (ix *Index) insert(p parsed, u *update) error {
 	case p.fact != nil:
 		err = ix.insertFact(n, p.fact)
 	}
-	return cmp.Or(err, ix.insertDocuments(n, p.documents))
+	return cmp.Or(err, ix.insertDocuments(n, p.documents, &u.shelving))
 }
 
 func (ix *Index) insertRecord(n int64, r *record.Record, entry string, u *update) error {
 	u.tasks[r.Task] = true
 	err := ix.exec("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-		n, r.ID, r.Task, r.Branch, string(r.Status), r.Private, len(r.Decisions)+len(r.Tried) > 0, entry)
+		n, r.ID, r.Task, r.Branch, string(r.Status), r.Private, len(r.Decisions)+len(r.Claimed()) > 0, entry)
 	if !r.Private {
 		err = cmp.Or(err, ix.exec("REPLACE INTO chapters VALUES (?, ?, NULL, NULL)", view.Month(r.ID), r.Task))
 	}
@@ -210,7 +217,6 @@ func (ix *Index) remove(n int64, u *update) error {
 	}
 	err = cmp.Or(err,
 		ix.each(func(r row) { u.failures[r.ColumnText(0)] = true }, "DELETE FROM failures WHERE file = ? RETURNING id", n),
-		ix.removeDocuments(n),
 		ix.exec("DELETE FROM files WHERE n = ?", n))
 	for _, table := range []string{"records", "tasks", "facts", "supersedes"} {
 		err = cmp.Or(err, ix.exec("DELETE FROM "+table+" WHERE file = ?", n))

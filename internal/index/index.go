@@ -22,7 +22,7 @@ const File = store.Local + "/index.db"
 
 // revision changes with anything that changes the index's content but not its
 // schema, such as the wording of the story or the splitting of words.
-const revision = 1
+const revision = 3
 
 const schema = `
 CREATE TABLE folders(path TEXT PRIMARY KEY, kind INT, stamp INT) WITHOUT ROWID;
@@ -124,8 +124,10 @@ func (ix *Index) connect() (err error) {
 		return err
 	}
 	ix.stmts = map[string]*sqlite3.Stmt{}
+	// Otherwise SQLite plans FTS5's own lookup anew for every term.
+	_, err = ix.db.Config(sqlite3.DBCONFIG_ENABLE_QPSG, true)
 	// A kill leaves a journal that rolls back; what a power cut damages is rebuilt.
-	err = errors.Join(ix.db.BusyTimeout(10*time.Second), fts5.Register(ix.db),
+	err = errors.Join(err, ix.db.BusyTimeout(10*time.Second), fts5.Register(ix.db),
 		ix.db.Exec("PRAGMA synchronous=OFF; PRAGMA trusted_schema=OFF; PRAGMA temp_store=MEMORY"))
 	if err != nil {
 		return err
@@ -149,5 +151,5 @@ func (ix *Index) connect() (err error) {
 func (ix *Index) path() (string, bool) {
 	path, err := ix.store.Path(File)
 	_, journalErr := ix.store.Path(File + "-journal")
-	return path, err == nil && journalErr == nil && ix.store.Prepare() == nil
+	return path, err == nil && journalErr == nil && ix.store.Vet(true) == nil && ix.store.Prepare() == nil
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/ncruces/go-sqlite3"
+
+	"retoma/internal/store"
 )
 
 // row is the current row of a query.
@@ -43,6 +45,8 @@ func bind(stmt *sqlite3.Stmt, n int, arg any) error {
 		return stmt.BindBool(n, v)
 	case int:
 		return stmt.BindInt(n, v)
+	case float64:
+		return stmt.BindFloat(n, v)
 	case int64:
 		return stmt.BindInt64(n, v)
 	}
@@ -66,8 +70,15 @@ func collect[T any](ix *Index, scan func(row) T, sql string, args ...any) (value
 func firstText(r row) string { return r.ColumnText(0) }
 
 // write runs fn in a transaction that holds the write lock from its start.
-func (ix *Index) write(fn func() error) error {
-	if err := ix.db.Exec("BEGIN IMMEDIATE"); err != nil {
+func (ix *Index) write(fn func() error) error { return ix.transact("BEGIN IMMEDIATE", fn) }
+
+// look is [Index.ask] for many small queries, which then take the file's lock only once.
+func (ix *Index) look(fn func() error, kinds ...store.Kind) error {
+	return ix.ask(func() error { return ix.transact("BEGIN", fn) }, kinds...)
+}
+
+func (ix *Index) transact(begin string, fn func() error) error {
+	if err := ix.db.Exec(begin); err != nil {
 		return err
 	}
 	if err := fn(); err != nil {

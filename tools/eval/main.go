@@ -28,6 +28,8 @@ func scorers() []scorer {
 		{"secrets", scoreSecrets},
 		{"verdicts", scoreVerdicts},
 		{"guards", scoreGuards},
+		{"recall", scoreRecall},
+		{"quiet", scoreQuiet},
 	}
 }
 
