@@ -62,7 +62,7 @@ func quote(s string, limit int) string {
 		rest := strings.TrimLeft(line, "-+*0123456789.) ")
 		if line != "" && strings.Trim(line, "-*_ ") == "" {
 			line = `\` + line
-		} else if rest != "" && strings.Contains("#=~>", rest[:1]) {
+		} else if strings.IndexAny(rest, "#=~>") == 0 {
 			line = line[:len(line)-len(rest)] + `\` + rest
 		}
 		b.WriteString(strings.TrimRight("  > "+line, " ") + "\n")
