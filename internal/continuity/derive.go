@@ -99,13 +99,13 @@ func (p *Project) deriveStory() error {
 	if newest, _ := p.lastRecord(index.RecordQuery{Shared: true}); newest != nil { // the index has just answered
 		present.Direction = newest.Direction
 	}
-	open, err := p.index.Tasks(index.TaskQuery{Open: true, Shared: true, Limit: mostTasks + 1})
+	open, err := p.index.OpenInStory(mostTasks + 1)
 	if err != nil {
 		return err
 	}
 	present.MoreTasks = len(open) > mostTasks
 	for _, t := range open[:min(len(open), mostTasks)] {
-		task := view.OpenTask{Goal: t.Goal, File: t.File, Status: record.Paused}
+		task := view.OpenTask{Goal: t.Title, File: t.File, Status: record.Paused}
 		if last, _ := p.lastRecord(index.RecordQuery{Task: t.ID, Shared: true}); last != nil {
 			task.Next, task.Blocker, task.Status, task.Branch = last.Next, last.Blocker, last.Status, last.Branch
 		}

@@ -79,11 +79,15 @@ func (ix *Index) apply(u *update) error {
 	return ix.makeSearchable(kept)
 }
 
-// A task stands as its last record left it, unless a person has closed it.
+// A task stands as its last record left it, unless a person has closed it. told
+// is its activity by shared records alone, if by those it is open.
 const deriveTask = `UPDATE tasks SET (branch, status, open, activity) = (
 	SELECT coalesce(r.branch, origin), coalesce(closed, r.status, 'paused'),
 		coalesce(closed, r.status, 'paused') IN ('paused', 'blocked'), coalesce(r.id, created)
 	FROM (SELECT 1) LEFT JOIN (SELECT id, branch, status FROM records WHERE task = ?1 ORDER BY id DESC LIMIT 1) r
+), told = (
+	SELECT iif(NOT private AND coalesce(closed, r.status, 'paused') IN ('paused', 'blocked'), coalesce(r.id, created), NULL)
+	FROM (SELECT 1) LEFT JOIN (SELECT id, status FROM records WHERE task = ?1 AND NOT private ORDER BY id DESC LIMIT 1) r
 ) WHERE id = ?1`
 
 // A failure stands as the last record that mentions it left it.

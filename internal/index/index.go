@@ -32,9 +32,10 @@ CREATE TABLE records(file INTEGER PRIMARY KEY, id, task, branch, status, private
 CREATE INDEX records_id ON records(id);
 CREATE INDEX records_task ON records(task, id);
 CREATE INDEX records_branch ON records(branch, id);
-CREATE TABLE tasks(file INTEGER PRIMARY KEY, id, goal, private, created, origin, closed, branch, status, open, activity);
+CREATE TABLE tasks(file INTEGER PRIMARY KEY, id, goal, private, created, origin, closed, branch, status, open, activity, told);
 CREATE INDEX tasks_id ON tasks(id);
 CREATE INDEX tasks_open ON tasks(open, activity);
+CREATE INDEX tasks_told ON tasks(told) WHERE told NOT NULL;
 CREATE TABLE failures(file INT, id, record, task, private, claim, open, latest, data, PRIMARY KEY(file, id));
 CREATE INDEX failures_id ON failures(id, record);
 CREATE INDEX failures_open ON failures(claim, record) WHERE open AND latest;
@@ -60,7 +61,9 @@ type Index struct {
 	synced [3]bool
 	// trouble counts the failures of the database: after one it is rebuilt, and
 	// after two it moves to memory.
-	trouble int
+	trouble       int
+	inTransaction bool
+	failed        error // the first of the transaction's statements to fail
 }
 
 // Open returns the index of a store. It does nothing until it is asked.
@@ -134,6 +137,11 @@ func (ix *Index) connect() (err error) {
 	}
 	want := int64(crc32.ChecksumIEEE(fmt.Append(nil, schema, revision, ix.opts.Lang, ix.opts.Secrets, ix.store.Memory()))>>1 | 1)
 	if have, err := ix.number("PRAGMA user_version"); err != nil || have == want {
+		return err
+	}
+	// With 8 bytes of each page set aside, the driver keeps checksums there. Without
+	// them, damage to stored text would go unnoticed into the story.
+	if _, err := ix.db.FileControl("main", sqlite3.FCNTL_RESERVE_BYTES, 8); err != nil {
 		return err
 	}
 	return ix.write(func() error {

@@ -67,7 +67,6 @@ type TaskState struct {
 type TaskQuery struct {
 	ID     string
 	Open   bool
-	Shared bool // no private ones
 	Branch *string
 	Limit  int
 }
@@ -77,11 +76,10 @@ func (ix *Index) Tasks(q TaskQuery) ([]TaskState, error) {
 	var f filter
 	f.add(q.ID != "", "id = ?", q.ID)
 	f.add(q.Open, "open = 1")
-	f.add(q.Shared, "NOT private")
 	if q.Branch != nil {
 		f.add(true, "branch = ?", *q.Branch)
 	}
-	sql := "SELECT id, path, goal, status, branch, private, activity FROM tasks JOIN files ON n = file" + f.clause("activity DESC", q.Limit)
+	sql := "SELECT id, path, goal, status, branch, private, activity FROM tasks JOIN files ON n = file" + f.clause("activity DESC, id", q.Limit)
 	return list(ix, history(), func(r row) TaskState {
 		return TaskState{r.ColumnText(0), r.ColumnText(1), r.ColumnText(2), record.Status(r.ColumnText(3)), r.ColumnText(4), r.ColumnBool(5), r.ColumnText(6)}
 	}, sql, f.args...)

@@ -13,10 +13,19 @@ import (
 type row = *sqlite3.Stmt
 
 // each runs a statement and calls visit, which may be nil, for every row.
-func (ix *Index) each(visit func(row), sql string, args ...any) error {
+func (ix *Index) each(visit func(row), sql string, args ...any) (err error) {
+	// A full disk makes SQLite roll back by itself. A later statement would then
+	// be committed alone, and leave the index with half of a change.
+	if ix.failed != nil {
+		return ix.failed
+	}
+	defer func() {
+		if ix.inTransaction {
+			ix.failed = err
+		}
+	}()
 	stmt, prepared := ix.stmts[sql]
 	if !prepared {
-		var err error
 		if stmt, _, err = ix.db.Prepare(sql); err != nil {
 			return err
 		}
@@ -81,7 +90,9 @@ func (ix *Index) transact(begin string, fn func() error) error {
 	if err := ix.db.Exec(begin); err != nil {
 		return err
 	}
-	if err := fn(); err != nil {
+	ix.inTransaction = true
+	defer func() { ix.inTransaction, ix.failed = false, nil }()
+	if err := cmp.Or(fn(), ix.failed); err != nil {
 		_ = ix.db.Exec("ROLLBACK") // SQLite may have done so already
 		return err
 	}

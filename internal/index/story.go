@@ -29,6 +29,14 @@ func (ix *Index) Story() (string, error) {
 	return story.String(), err
 }
 
+// OpenInStory returns the latest tasks that are open as far as every clone knows:
+// a private record neither closes one nor moves it up.
+func (ix *Index) OpenInStory(limit int) ([]Ref, error) {
+	return list(ix, history(), func(r row) Ref {
+		return Ref{ID: r.ColumnText(0), Kind: Task, Title: r.ColumnText(1), File: r.ColumnText(2)}
+	}, "SELECT id, goal, path FROM tasks JOIN files ON n = file WHERE told NOT NULL ORDER BY told DESC, id LIMIT ?", limit)
+}
+
 func (ix *Index) wordChapters() error {
 	type key struct{ month, task string }
 	return ix.write(func() error {
@@ -48,7 +56,7 @@ func (ix *Index) wordChapter(month, task string) error {
 			first = r.ColumnText(0)
 		}
 		c.Add(r.ColumnText(1))
-	}, "SELECT id, entry FROM records WHERE task = ?2 AND id >= ?1 AND id < ?1 || '~' AND NOT private ORDER BY id", month, task)
+	}, "SELECT id, entry FROM records WHERE task = ?2 AND id >= ?1 AND id < ?1 || '~' AND NOT private GROUP BY id ORDER BY id", month, task)
 	if first == "" || err != nil {
 		return cmp.Or(err, ix.exec("DELETE FROM chapters WHERE month = ? AND task = ?", month, task))
 	}
