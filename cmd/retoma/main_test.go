@@ -17,8 +17,14 @@ import (
 // bin is the folder of the binary under test, which is built as users build it.
 var bin string
 
+// builtVar hands bin to a copy of the tests that a test has started.
+const builtVar = "RETOMA_TEST_BIN"
+
 func TestMain(m *testing.M) {
 	flag.Parse()
+	if bin = os.Getenv(builtVar); bin != "" {
+		os.Exit(m.Run())
+	}
 	os.Exit(buildAndRun(m))
 }
 
