@@ -140,7 +140,7 @@ func (r *repo) wantFailures(want ...string) {
 }
 
 // wantText checks that text has each part, and lacks those that start with "!".
-func wantText(t *testing.T, text string, parts ...string) {
+func wantText(t testing.TB, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if bare, lacks := strings.CutPrefix(part, "!"); strings.Contains(text, bare) == lacks {

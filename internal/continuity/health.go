@@ -8,6 +8,7 @@ import (
 
 	"retoma/internal/index"
 	"retoma/internal/journal"
+	"retoma/internal/store"
 )
 
 // Health is what doctor needs to know of the data.
@@ -27,8 +28,11 @@ func (p *Project) Health() (Health, error) {
 	}
 	broken, brokenErr := p.index.Broken()
 	h.Broken = broken
-	if err := p.store.Vet(true); err != nil {
-		h.Broken = append(h.Broken, err)
+	_, statusErr := p.handWritten()
+	for _, err := range []error{p.store.Vet(true), statusErr, p.store.Conflict(store.ProjectStatus, store.StoryBlock())} {
+		if err != nil {
+			h.Broken = append(h.Broken, err)
+		}
 	}
 	if v, err := p.openVault(false); err != nil {
 		h.Broken = append(h.Broken, err)

@@ -267,6 +267,6 @@ func LogHookError(env Env, tool string, cause error) {
 	if _ = p.loadConfig(); p.Ready {
 		p.connect()
 		// There is nowhere left to report a failure to log.
-		_ = p.journal.LogError(journal.HookError{At: env.Now(), Agent: plain.Line(tool, 32), Cause: plain.Line(p.mask(cause.Error()), 400)})
+		_ = p.journal.LogError(journal.HookError{At: env.Now(), Agent: plain.Line(p.mask(tool), 32), Cause: plain.Line(p.mask(cause.Error()), 400)})
 	}
 }

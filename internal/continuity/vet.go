@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"retoma/internal/config"
 	"retoma/internal/fault"
 	"retoma/internal/gitrepo"
 	"retoma/internal/store"
@@ -85,7 +84,7 @@ func (p *Project) localCommitted(repo *gitrepo.Repo) (bool, error) {
 
 // LeftOut returns an error if the project at root is set up, and a sparse checkout hides that.
 func LeftOut(root string) error {
-	if repo, inGit := gitrepo.At(root); inGit && !hasConfig(root) && repo.Skips(config.Path) {
+	if repo, inGit := gitrepo.At(root); inGit && !hasConfig(root) && repo.Skips(store.Dir) {
 		return fault.New("run: git sparse-checkout add "+store.Dir, "this sparse checkout leaves out %s", store.Dir)
 	}
 	return nil

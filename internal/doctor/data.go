@@ -23,6 +23,9 @@ func (x *exam) examineData(env continuity.Env) {
 	if !p.Ready && x.repo == nil && len(x.global.Agents) > 0 {
 		x.note("This folder is no project, so only the personal vault was checked.")
 		return
+	} else if err := continuity.LeftOut(x.Root); err != nil {
+		x.fault("", err)
+		return
 	} else if !p.Ready {
 		x.problem("", "run: retoma init", "Retoma is not set up in %s", x.Root)
 		return

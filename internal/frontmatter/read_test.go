@@ -101,7 +101,7 @@ func TestErrorsNameTheLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"\n---\ntext: a\n":                                     "2: the front matter has no closing ---",
 		"---\ntext: a\ncount: many\n---":                       "3: count: not a whole number",
-		"---\nwhen: 01/02/2026\n---":                           `2: when: "01/02/2026" is not a clear date`,
+		"---\nwhen: 01/02/2026\n---":                           `2: when: not a clear date`,
 		"---\nsteps: [{what: a\n---":                           "2: steps: not valid YAML",
 		"---\nsteps: [&a [x,x],&b [*a,*a],[*b,*b]]\n---":       "2: steps: too intricate",
 		"---\nsteps: " + strings.Repeat("[x, ", 9e3) + "\n---": "2: steps: too intricate",

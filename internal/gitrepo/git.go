@@ -26,6 +26,10 @@ func (r *Repo) git(stdin string, args ...string) (string, error) {
 		defer os.RemoveAll(scratch)
 		settings = append(settings, "-c", "lfs.storage="+scratch, "-c", "status.showUntrackedFiles=normal")
 	}
+	// To expand a sparse index, Git writes trees under .git.
+	if args[0] == "ls-files" && r.sparseIndex() {
+		args = slices.Insert(slices.Clone(args), 1, "--sparse")
+	}
 	program, searched, err := r.findGit()
 	if err != nil {
 		return "", err
@@ -38,6 +42,9 @@ func (r *Repo) git(stdin string, args ...string) (string, error) {
 		return strings.HasPrefix(name, "GIT_") && (strings.HasSuffix(name, "_PATHSPECS") ||
 			slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}, name))
 	}), "GIT_NO_LAZY_FETCH=1", "PATH="+searched)
+	if args[0] == "diff-tree" { // it would expand an index for which it has no use
+		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+filepath.Join(r.gitDir, "no-index"))
+	}
 	if stdin != "" {
 		cmd.Stdin = strings.NewReader(stdin)
 	}
@@ -49,6 +56,10 @@ func (r *Repo) git(stdin string, args ...string) (string, error) {
 		err = fmt.Errorf("git %s: %s", args[0], cmp.Or(plain.Line(stderr.String(), 200), err.Error()))
 	}
 	return stdout.String(), err
+}
+
+func (r *Repo) sparseIndex() bool {
+	return strings.Contains(readLine(r.gitDir, "config.worktree"), "sparse = true")
 }
 
 // findGit returns Git, and the PATH on which Git is to find its own helpers.

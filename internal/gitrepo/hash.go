@@ -1,12 +1,16 @@
 package gitrepo
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -66,7 +70,9 @@ func (r *Repo) fillVersions(changes map[string]change, known map[string]hashed) 
 		}
 		changes[file] = c
 	}
-	for file, id := range r.blobIDs(unread) {
+	ids := r.blobIDs(unread)
+	maps.Copy(ids, r.blobIDs(r.keptAsCRLF(unread, changes), "--no-filters"))
+	for file, id := range ids {
 		c := changes[file]
 		c.now = version(c.mode, id)
 		changes[file] = c
@@ -81,7 +87,7 @@ func (r *Repo) fillVersions(changes map[string]change, known map[string]hashed) 
 
 // blobIDs returns the IDs that the files would get if committed: after line-end
 // conversion and filters. A file that cannot be read is left out.
-func (r *Repo) blobIDs(files []string) map[string]string {
+func (r *Repo) blobIDs(files []string, options ...string) map[string]string {
 	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
 	ids := make(map[string]string, len(files))
 	for retries := 8; len(files) > 0 && retries > 0; retries-- {
@@ -90,7 +96,7 @@ func (r *Repo) blobIDs(files []string) map[string]string {
 			list.WriteString(`"` + quote.Replace(file) + "\"\n")
 		}
 		// Git stops at the first file that it cannot read; go on from the next.
-		out, _ := r.git(list.String(), "hash-object", "--stdin-paths")
+		out, _ := r.git(list.String(), append([]string{"hash-object", "--stdin-paths"}, options...)...)
 		done := strings.Fields(out)
 		for i, id := range done {
 			ids[files[i]] = id
@@ -98,6 +104,40 @@ func (r *Repo) blobIDs(files []string) map[string]string {
 		files = files[min(len(done)+1, len(files)):]
 	}
 	return ids
+}
+
+// keptAsCRLF returns the files whose line ends git add would leave alone,
+// whatever autocrlf says, because they were committed with CRLF. hash-object
+// does not know that rule.
+func (r *Repo) keptAsCRLF(files []string, changes map[string]change) (kept []string) {
+	var asked []string
+	for _, file := range files {
+		if changes[file].mode != "" && startsWithCRLF(filepath.Join(r.Root, file)) {
+			asked = append(asked, ":(literal)"+file)
+		}
+	}
+	const perCall = 100 // a command line is short on Windows
+	for paths := range slices.Chunk(asked, perCall) {
+		out, _ := r.git("", append([]string{"ls-files", "-z", "--eol", "--"}, paths...)...)
+		for item := range items(out) {
+			meta, file, _ := strings.Cut(item, "\t")
+			f := strings.Fields(meta) // in the index, in the work tree, and the attribute
+			if (f[0] == "i/crlf" || f[0] == "i/mixed") && !slices.Contains(f, "attr/text") {
+				kept = append(kept, file)
+			}
+		}
+	}
+	return kept
+}
+
+func startsWithCRLF(path string) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	start, _ := io.ReadAll(io.LimitReader(f, 8<<10)) // what cannot be read cannot be hashed either
+	return bytes.Contains(start, []byte("\r\n"))
 }
 
 func stampVersion(s disk.Stamp) string { return shortSum(fmt.Sprint(s)) + "s" }

@@ -22,7 +22,7 @@ func (r *Repo) Covers(path string) (bool, error) {
 	return out != "", err
 }
 
-// Skips reports whether file is tracked and left out of a sparse checkout.
+// Skips reports whether a file or folder is tracked and left out of a sparse checkout.
 func (r *Repo) Skips(file string) bool {
 	if _, err := os.Stat(filepath.Join(r.gitDir, "info", "sparse-checkout")); err != nil {
 		return false

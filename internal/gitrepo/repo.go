@@ -110,6 +110,10 @@ func (r *Repo) Branch() string {
 
 // Ignored reports whether Git ignores file. A tracked file is never ignored.
 func (r *Repo) Ignored(file string) bool {
+	if r.sparseIndex() {
+		_, err := r.git("", "check-ignore", "--quiet", "--no-index", "--", file)
+		return err == nil && !r.Tracked(file)
+	}
 	_, err := r.git("", "check-ignore", "--quiet", "--", file)
 	return err == nil
 }

@@ -247,7 +247,7 @@ func (r *Repo) readHidden(memo *Memo) error {
 	out, err := r.git("", "ls-files", "-z", "-v", "--stage")
 	memo.Hidden = nil
 	for item := range items(out) {
-		if tag := item[0]; tag == 'S' || tag == 's' || tag == 'h' {
+		if tag := item[0]; (tag == 'S' || tag == 's' || tag == 'h') && !strings.HasSuffix(item, "/") {
 			meta, file, _ := strings.Cut(item, "\t")
 			f := strings.Fields(meta) // tag, mode, ID and stage
 			if _, err := disk.StampOf(filepath.Join(r.Root, file)); err == nil || tag == 'h' {

@@ -91,7 +91,7 @@ func Import(p *continuity.Project, req Request) (Report, error) {
 	case Vault:
 		read = r.readVault
 	default:
-		return Report{}, fault.Usage("use one of: "+strings.Join(Sources(), ", "), "unknown source %q", plain.Line(req.Source, 40))
+		return Report{}, fault.Usage("use one of: "+strings.Join(Sources(), ", "), "unknown source")
 	}
 	if _, err := os.Stat(req.Path); req.Path != "" && errors.Is(err, fs.ErrNotExist) {
 		return Report{}, fault.New("check the path, or leave it out", "there is nothing at %s", req.Path)

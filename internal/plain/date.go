@@ -1,7 +1,7 @@
 package plain
 
 import (
-	"fmt"
+	"errors"
 	"strings"
 	"time"
 )
@@ -29,5 +29,5 @@ func Date(s string) (time.Time, error) {
 	case errDay != nil && errMonth == nil:
 		return monthFirst, nil
 	}
-	return time.Time{}, fmt.Errorf("%q is not a clear date; write it as YYYY-MM-DD", Line(s, 40))
+	return time.Time{}, errors.New("not a clear date; write it as YYYY-MM-DD")
 }

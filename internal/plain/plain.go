@@ -31,8 +31,8 @@ func Undecodable(data []byte) int {
 	}
 	n := 0
 	for line := range bytes.Lines(data) {
-		// A NUL is UTF-16 without its mark.
-		if n++; !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+		// A NUL in the first character is UTF-16 without its mark.
+		if n++; !utf8.Valid(line) || n == 1 && bytes.IndexByte(data[:min(len(data), 2)], 0) >= 0 {
 			return n
 		}
 	}

@@ -155,7 +155,9 @@ func ParseRecord(id, text string) (Record, error) {
 	if _, dated := TimeOf(id); !dated { // it would sort after all that is ever written
 		return r, &frontmatter.Error{Line: 1, Cause: "not a record: its name does not start with a time, such as 20260131-120000000"}
 	}
-	r.Summary, r.Story, _ = strings.Cut(doc.Body, storyMark)
+	r.Summary, r.Story, _ = strings.Cut(doc.Body, strings.TrimSpace(storyMark))
+	_, r.Story, _ = strings.Cut(r.Story, "\n")
+	r.Summary = strings.TrimSpace(r.Summary)
 	r.Status = Status(frontmatter.Word(string(r.Status)))
 	r.Grade = evidence.Grade(frontmatter.Word(string(r.Grade)))
 	r.Contract = Adherence(frontmatter.Word(string(r.Contract)))

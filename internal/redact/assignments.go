@@ -84,7 +84,7 @@ const (
 func (w word) separator() (int, form) {
 	s, i := w.text, w.end
 	if hasPrefix(s[i:], ">") && hasSuffix(w.before(), "<") && strings.Contains(w.after(), "</"+w.String()) {
-		return i + 1, tight
+		return skip(s, i+1, isBlank), tight
 	}
 	i = skip(s[:min(i+len(`\"]`), len(s))], i, func(c byte) bool { return strings.IndexByte("\\\"'`]*", c) >= 0 })
 	quoted := i > w.end

@@ -71,7 +71,7 @@ func (w word) runs(programs string) bool {
 		}
 		command := w.command()
 		for _, at := range appendMatches(nil, command, program+" ") {
-			if at.start == 0 || !isWord(command[at.start-1]) {
+			if at.start == 0 || !isWord(command[at.start-1]) || hasSuffix(command[:at.start], `\n`, `\t`) {
 				return true
 			}
 		}
@@ -81,7 +81,7 @@ func (w word) runs(programs string) bool {
 
 // belongsToChild reports whether w is a flag of the program that sshpass starts.
 func (w word) belongsToChild() bool {
-	return w.runs(" ssh scp sftp rsync ") && !hasSuffix(w.before(), "sshpass ")
+	return w.runs(" ssh scp sftp rsync ") && !hasSuffix(w.before(), "sshpass ") && !w.runs(" login ")
 }
 
 // command returns the part of w's simple command that comes before it.

@@ -56,7 +56,7 @@ type span struct{ start, end int }
 
 // find returns the secrets in s in order, merged, and without what is already masked.
 func (r *Redactor) find(s string) []span {
-	found := slices.Concat(scan(s), privateKeys(s))
+	found := slices.Concat(scan(unescaped(s)), privateKeys(s))
 	for _, value := range r.values() {
 		found = appendMatches(found, s, value)
 	}
@@ -77,6 +77,14 @@ func (r *Redactor) find(s string) []span {
 		}
 	}
 	return slices.DeleteFunc(merged, func(at span) bool { return at.start == at.end || s[at.start:at.end] == mark })
+}
+
+// unescaped spells out the characters that JSON encoders escape for HTML, and keeps every position.
+func unescaped(s string) string {
+	if !strings.Contains(s, `\u00`) {
+		return s
+	}
+	return strings.NewReplacer(`\u003c`, "     <", `\u003e`, ">     ", `\u0026`, "     &").Replace(s)
 }
 
 func appendMatches(found []span, s, text string) []span {

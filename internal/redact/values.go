@@ -22,7 +22,7 @@ func readValue(s string, i int) value {
 	if hasPrefix(s[i:], `b"`, "b'", `r"`, "r'", "u'", "$'") {
 		open++
 	}
-	for _, quote := range [...]string{`"""`, `"`, "'", "`", `\"`} {
+	for _, quote := range [...]string{`"""`, `'\''`, `'"'"'`, `"`, "'", "`", `\"`} {
 		if !hasPrefix(s[open:], quote) {
 			continue
 		}

@@ -49,7 +49,14 @@ func Init(root string, o Options) (*Plan, error) {
 	p.own.Agents = inOrder(p.own.Agents, chosen)
 	p.local = o.Local && p.repo != nil
 	if len(o.Agents) == 0 {
-		chosen = inOrder(chosen, p.wired())
+		chosen = inOrder(chosen, p.before)
+	}
+	if len(p.before) == 0 {
+		for _, t := range agent.Tools() {
+			for _, part := range t.Wiring().Files {
+				p.keepFound(part)
+			}
+		}
 	}
 	if err := p.wire(chosen, o); err != nil {
 		return nil, err
@@ -66,7 +73,7 @@ func Repair(root string) (*Plan, error) {
 		return nil, err
 	}
 	p.local = p.excluded() != nil
-	if err := p.wire(p.wired(), Options{}); err != nil {
+	if err := p.wire(p.before, Options{}); err != nil {
 		return nil, err
 	}
 	p.writeLedger(ownLedger, p.own)
@@ -86,6 +93,7 @@ func openPlan(root string) (*Plan, error) {
 		return nil, err
 	}
 	p.shared, p.own = p.readLedger(sharedLedger), p.readLedger(ownLedger)
+	p.before = p.wired()
 	return p, nil
 }
 
@@ -96,7 +104,7 @@ func (p *Plan) choose(o Options) ([]string, error) {
 		return names, err
 	}
 	// Once there is wiring, its own files would pass for signs.
-	first := len(p.wired()) == 0
+	first := len(p.before) == 0
 	for _, t := range agent.Tools() {
 		if OnPath(t.Program, o.Getenv("PATH")) || first && slices.ContainsFunc(t.Wiring().Signs, p.exists) {
 			names = append(names, t.Name)
@@ -167,6 +175,11 @@ func (p *Plan) wire(names []string, o Options) error {
 	if err != nil {
 		return err
 	}
+	if f, err := p.open(RulesFile); err == nil {
+		if _, err := disk.Text(RulesFile, []byte(f.new.text)); err != nil {
+			return err // its rules would be copied wrong
+		}
+	}
 	body := p.instruct(cfg)
 	for _, t := range toolsNamed(names) {
 		p.reach(t, body, o.Symlink)
@@ -177,6 +190,7 @@ func (p *Plan) wire(names []string, o Options) error {
 		p.markMade(index)
 	}
 	p.noteStatus()
+	p.ledgerFor(AgentsFile).Rules = rulesDigest(body)
 	if p.local {
 		p.exclude()
 	} else {

@@ -53,6 +53,11 @@ func (s *Store) Derive(sec Section) error {
 		return err
 	case strings.HasPrefix(old, "\xff\xfe"), strings.HasPrefix(old, "\xfe\xff"):
 		text = plain.Decode(data) // a UTF-8 block cannot stand in a UTF-16 file
+	case !strings.Contains(old, "\n"):
+		text = strings.ReplaceAll(old, "\r", "\n") // nor in one whose lines end in CR alone
+	}
+	if err := conflict(sec.File, text, sec.Block); err != nil {
+		return err
 	}
 	text = sec.mend(text)
 	around := func() string {
@@ -74,6 +79,20 @@ func (s *Store) Derive(sec Section) error {
 		return fault.New("move some of its text to another file", "%s is not brought up to date, as it would pass the limit of %d KiB", sec.File, sec.Limit>>10)
 	}
 	return s.Write(sec.File, []byte(updated))
+}
+
+// Conflict reports a Git conflict in the part of a file that is a person's. One
+// in the derived block heals at the next write.
+func (s *Store) Conflict(file string, derived textblock.Block) error {
+	data, _ := s.Read(file, maxDerived) // deriving reports a file that cannot be read
+	return conflict(file, string(data), derived)
+}
+
+func conflict(file, text string, derived textblock.Block) error {
+	if line := plain.ConflictLine(text); line > 0 && !onlyConflictsIn(derived, text) {
+		return fault.New("finish the merge in that file", "%s:%d: Git conflict marker", file, line)
+	}
+	return nil
 }
 
 // DropLines removes the chosen lines from a file, if it exists, and keeps every other byte.

@@ -11,6 +11,7 @@ import (
 	"retoma/internal/frontmatter"
 	"retoma/internal/plain"
 	"retoma/internal/record"
+	"retoma/internal/textblock"
 )
 
 // Record reads the record in file.
@@ -59,7 +60,7 @@ func read[Item any](s *Store, file string, parse func(id, text string) (Item, er
 		return item, err
 	}
 	text, err := disk.Text(file, data)
-	if err != nil && !onlyBlockConflicts(text) {
+	if err != nil && !onlyConflictsIn(TaskBlock(), text) {
 		return item, err
 	}
 	item, err = parse(ID(file), text)
@@ -72,9 +73,9 @@ func read[Item any](s *Store, file string, parse func(id, text string) (Item, er
 	return item, err
 }
 
-// onlyBlockConflicts reports whether text has conflicts, and all of them in a task's derived block.
-func onlyBlockConflicts(text string) bool {
-	own, err := TaskBlock().Remove(text)
+// onlyConflictsIn reports whether text has conflicts, and all of them in a derived block.
+func onlyConflictsIn(b textblock.Block, text string) bool {
+	own, err := b.Remove(text)
 	return err == nil && plain.ConflictLine(text) > 0 && plain.ConflictLine(own) == 0
 }
 
