@@ -13,7 +13,7 @@ func (w word) spacedValue(kind secrecy, v value) (span, bool) {
 		const prose = " flag option is to and or for in with the string as "
 		return v.span, !hasPrefix(name, "--no-", "--ask-") && !hasPrefix(v.text, "-") && !listed(prose, v.text) && v.isSecret(kind, true)
 	}
-	lead := lastLine(w.before())
+	lead := lastLine(strings.ReplaceAll(w.before(), `\n`, "\n"))
 	if hasSuffix(lead, "ENV ", "setenv ", "set ", "set -x ", "set -gx ") && strings.Contains(name, "_") || strings.Contains(lead, "machine ") && strings.Contains(lead, " login ") {
 		return v.span, v.isSecret(kind, true)
 	}
