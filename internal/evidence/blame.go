@@ -98,12 +98,24 @@ func (t *trial) accusation(x run) int {
 		return byOwn
 	case r.failed&x.heard() != 0, r.failed&common != 0 && x.runner.speaks == taskRunner:
 		return byRelay
+	case x.runner.speaks == taskRunner && !t.rivalled(x) && t.saysFailed(x, summed):
+		return bySymptom
 	case summed || view == shell.Part && (x.kind == tests || !r.crashed) || t.rivalled(x):
 		return unaccused
 	case r.symptoms&(x.own()|common) != 0, r.failed != 0 && x.runner.speaks == taskRunner:
 		return bySymptom
 	}
 	return unaccused
+}
+
+// saysFailed reports whether a task or script tells of a failure in words that are not its kind's.
+func (t *trial) saysFailed(x run, summed bool) bool {
+	r := t.report
+	if r.lateFail && summed && len(t.runs) == 1 {
+		return true // a later step failed
+	}
+	// A test's own log may hold such words, but a script's "ok" does not take back its "FAIL".
+	return r.worded && (!summed || x.runner == &ownRunner && r.fine&x.own() == 0)
 }
 
 // rivalled reports whether a command that is no check may have printed an error in x's place.

@@ -21,6 +21,7 @@ type check struct {
 	where    shell.Where
 	env      []string // quoted and sorted
 	program  string
+	start    string // for a shell script: how it was started, since "./x" needs a mode that "sh x" does not
 	task     string
 	operands []string
 	options  []option
@@ -64,6 +65,9 @@ func reduce(c *shell.Command, root string) *check {
 		}
 	}
 	k := ownRunner.read(c, root, program, words)
+	if name := c.Name(); shell.Shell(name) && strings.HasPrefix(program, "./") && shell.Program(program) != name {
+		k.start = name + " " + strings.TrimPrefix(program, "./")
+	}
 	script := scriptKind(program)
 	if k.known = script.isCheck() && !k.inert; k.known {
 		k.kind = script
@@ -94,7 +98,7 @@ func isRunner(name string) bool {
 func invocation(c *shell.Command, root string) (program string, words []string) {
 	args, name := c.Args, c.Name()
 	interpreted := shell.Python(name) || shell.Shell(name) || name == "php"
-	if interpreted && len(args) > 1 && args[1] == "-u" {
+	if interpreted && len(args) > 1 && (args[1] == "-u" || shell.Shell(name) && shell.Among(args[1], "-x -v")) {
 		args = args[1:]
 	}
 	switch {
@@ -165,8 +169,13 @@ func quote(c *shell.Command, word string) string {
 }
 
 // String returns the canonical check.
-func (k *check) String() string {
-	words := append(slices.Clone(k.env), k.program)
+func (k *check) String() string { return k.spell(cmp.Or(k.start, k.program)) }
+
+// same reports whether k and other differ at most in how a script is started.
+func (k *check) same(other *check) bool { return k.spell(k.program) == other.spell(other.program) }
+
+func (k *check) spell(program string) string {
+	words := append(slices.Clone(k.env), program)
 	options := func(late bool, roles ...flagRole) {
 		for _, o := range k.options {
 			if o.late == late && slices.Contains(roles, o.role) {

@@ -84,7 +84,7 @@ func Covers(wide, narrow string) bool {
 		return true
 	}
 	w, n := parseCheck(wide), parseCheck(narrow)
-	return w != nil && n != nil && w.covers(n)
+	return w != nil && n != nil && (w.same(n) || w.covers(n))
 }
 
 func (k *check) covers(n *check) bool {
@@ -227,7 +227,7 @@ func Behind(task, check, output string) bool {
 		echoes++
 		line = strings.TrimPrefix(strings.TrimPrefix(line, "> "), "$ ")
 		for _, ran := range Read(Line{Command: inFolder(t.dir, line), Root: nominalRoot, Dir: nominalRoot}).proven() {
-			if ran.String() == check || ran.covers(n) {
+			if ran.same(n) || ran.covers(n) {
 				return true
 			}
 			listed = listed && (ran.runner != n.runner || len(ran.flags(narrowing)) == 0)

@@ -39,6 +39,9 @@ func (t *trial) summedUp(x run) bool {
 	if x.runner.speaks == taskRunner && (r.failed != 0 || t.fates(x.node)&shell.Failed != 0 && t.status == shell.Failed) {
 		return false
 	}
+	if x.runner.failsSilently() && !t.endsWithSummary(x) {
+		return false
+	}
 	passes, claims := 0, 0
 	for _, d := range r.passes {
 		if d&own != 0 {
@@ -51,6 +54,26 @@ func (t *trial) summedUp(x run) bool {
 		}
 	}
 	return passes >= claims
+}
+
+// failsSilently reports whether r, unlike make, adds no line of its own when a step fails.
+func (r *runner) failsSilently() bool { return r == &ownRunner || r.programs == "npm" }
+
+// endsWithSummary reports whether, as far as the output shows, no step of x came after the one that passed.
+func (t *trial) endsWithSummary(x run) bool {
+	r := t.report
+	// A bare "OK" is unittest's only after its count of tests.
+	if r.more || r.worded && x.runner == &ownRunner || r.passes[len(r.passes)-1] == unittest && r.ran&unittest == 0 {
+		return false
+	}
+	steps := shell.Parse(r.script, shell.Place{Root: nominalRoot, Dir: nominalRoot}).Commands
+	for _, c := range slices.Backward(steps) {
+		if roleOf(c) != setting {
+			last := run{check: reduce(c, nominalRoot)}
+			return last.known && last.own()&r.passes[len(r.passes)-1] != 0
+		}
+	}
+	return true
 }
 
 // echoedStatus returns how n ended if the line prints that with "echo $?", and else 0.

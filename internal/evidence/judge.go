@@ -10,7 +10,8 @@ import (
 // Verdict is what the end of a line proves.
 type Verdict struct {
 	// Outcome is that of the line's checks, or of its main commands if it has
-	// none. A line whose own status is a failure fails, whatever its checks did.
+	// none. A line whose own status is a failure fails, whatever its checks did,
+	// and so does one whose output shows that a command beside them broke.
 	Outcome     Outcome
 	Results     []Result // one for each of Plan.Checks
 	Failed      string   // with Fail: the check to blame, or else Plan.Key
@@ -192,6 +193,9 @@ func (t *trial) judgeChecks() {
 // ranNothing reports whether a test run found no tests.
 func (t *trial) ranNothing(x run, outcome Outcome) bool {
 	r, own := t.report, x.own()
+	if r.unmatched && r.ran&own == 0 && x.runner.speaks&(maven|gradle|dotnetTest) != 0 {
+		return true
+	}
 	if x.kind != tests || t.view(x) == shell.Nothing || r.empty&own == 0 || r.ran&own != 0 || r.cut {
 		return false
 	}
@@ -217,8 +221,9 @@ func (t *trial) outcome() (Outcome, string) {
 			outcome = result.Outcome
 		}
 	}
+	noTests := slices.ContainsFunc(t.runs, func(x run) bool { return t.ranNothing(x, Fail) })
 	switch {
-	case t.blamed && !slices.ContainsFunc(t.results, func(r Result) bool { return r.Outcome == Fail }):
+	case t.blamed && !noTests && !slices.ContainsFunc(t.results, func(r Result) bool { return r.Outcome == Fail }):
 		return Fail, t.Key
 	case t.status == shell.Failed && t.answered():
 		if len(t.runs) == 0 {
@@ -226,18 +231,27 @@ func (t *trial) outcome() (Outcome, string) {
 		}
 		return outcome, ""
 	case t.status == shell.Failed:
-		if !t.lost() && slices.ContainsFunc(t.runs, func(x run) bool { return t.ranNothing(x, Fail) }) {
+		if !t.lost() && noTests {
 			return Unknown, ""
 		}
 		return Fail, ""
 	case t.lost():
 		return Fail, ""
+	case len(t.runs) > 0 && !outcome.Passed():
+		return outcome, ""
+	case slices.ContainsFunc(t.main, func(c *shell.Command) bool { return !t.isCheck(c) && t.broke(c) }):
+		return Fail, ""
 	case len(t.runs) > 0:
 		return outcome, ""
-	case slices.ContainsFunc(t.main, t.broke):
-		return Fail, ""
 	}
 	return Unknown, ""
+}
+
+// isCheck reports whether c is one of the line's checks, or a part of one.
+func (t *trial) isCheck(c *shell.Command) bool {
+	return slices.ContainsFunc(t.runs, func(x run) bool {
+		return x.command == c || x.node != x.command.Node && strings.Contains(x.node.Source, c.Node.Source)
+	})
 }
 
 // answered reports whether a failed status is only the answer of a grep or its like.

@@ -7,10 +7,11 @@ import (
 )
 
 const (
-	goPassed  = "ok  \tm/a\t0.1s\n?   \tm/b\t[no test files]\n"
-	goFailed  = "--- FAIL: TestX (0.00s)\n    x_test.go:9: got 1\nFAIL\nFAIL\tm/a\t0.1s\nok  \tm/c\t0.1s\nFAIL\n"
-	goBroken  = "# m/a\na/x.go:3:2: undefined: y\n"
-	traceback = "Traceback (most recent call last):\n  File \"x.py\", line 1, in <module>\nKeyError: 'a'\n"
+	goPassed   = "ok  \tm/a\t0.1s\n?   \tm/b\t[no test files]\n"
+	goFailed   = "--- FAIL: TestX (0.00s)\n    x_test.go:9: got 1\nFAIL\nFAIL\tm/a\t0.1s\nok  \tm/c\t0.1s\nFAIL\n"
+	jestPassed = "Tests:       3 passed, 3 total\nSnapshots:   0 total\nTime:        1 s\nRan all test suites.\n"
+	goBroken   = "# m/a\na/x.go:3:2: undefined: y\n"
+	traceback  = "Traceback (most recent call last):\n  File \"x.py\", line 1, in <module>\nKeyError: 'a'\n"
 )
 
 // summary spells a verdict as "outcome [results] flags".
@@ -160,6 +161,42 @@ func TestJudge(t *testing.T) {
 		{"python x.py | tail", 0, "done\n", "unknown []"},
 		{"cat > x.py <<EOF\nprint(1)\nEOF\npython x.py", 0, "1\n", "pass []"},
 
+		{"go build && ./prog | tail", 0, "panic: x\n", "fail [pass*]"},
+		{"go build && ./prog | tail", 0, "Error: as asked\n", "pass [pass*]"},
+		{"python x.py | tail; go test", 0, traceback + goPassed, "pass [pass]"},
+
+		// A step of a script or of an npm task may fail after another has passed.
+		{"npm test | tail", 0, "> jest\n" + jestPassed, "likely-pass [likely-pass]"},
+		{"npm test | tail", 0, "> tsc && jest\n" + jestPassed, "likely-pass [likely-pass]"},
+		{"npm test | tail", 0, "> jest && node verify.js\n" + jestPassed, "unknown [unknown]"},
+		{"npm test | tail", 0, jestPassed + "3 kB over the limit\n", "unknown [unknown]"},
+		{"npm test | tail", 0, jestPassed + "✖ 1 problem (1 error, 0 warnings)\n", "fail [fail] masked"},
+		{"npm test | tail; echo end", 0, jestPassed + "end\n", "likely-pass [likely-pass]"},
+		{"./test.sh | tail", 0, "3 passed in 1s\nthe schema is out of date\n", "unknown [unknown]"},
+		{"./test.sh | tail", 0, "ok   adds\n", "unknown [unknown]"},
+		{"./test.sh | tail", 0, "OK\n", "unknown [unknown]"},
+		{"./test.sh | tail", 0, "Ran 2 tests in 0.1s\n\nOK\n", "likely-pass [likely-pass]"},
+
+		// A hand-written check has its own words.
+		{"./test.sh | tail", 0, "FAIL: expected 2, got 3\n", "fail [fail] masked"},
+		{"./test.sh | head", 0, "adds ... FAILED\n", "fail [fail] masked"},
+		{"./test.sh || true", 0, "FAIL adds\nok   subtracts\n", "fail [fail] masked"},
+		{"npm test; echo end", 0, "3 passed, 1 failed\nend\n", "fail [fail] masked"},
+		{"./test.sh | tail", 0, "3 passed, 1 failed in 2s\n", "fail [fail] masked"},
+		{"./test.sh | tail", 0, "PASS: a failed login\n0 tests failed\n", "unknown [unknown]"},
+		{"make test | tail", 0, "FAIL: as planned\n" + goPassed, "likely-pass [likely-pass]"},
+
+		// A summary of passes that is not the whole truth.
+		{"pytest | tail", 0, "!!!! KeyboardInterrupt !!!!\n=== 3 passed in 9s ===\n", "unknown [unknown]"},
+		{"pytest | tail", 0, "ERROR: Coverage failure: total of 50 is less than fail-under=90\n=== 3 passed in 1s ===\n", "fail [fail] masked"},
+		{"bun test | tail", 0, " 2 pass\n 0 fail\n 2 errors\n", "fail [fail] masked"},
+		{"dotnet test | tail", 0, "Test Run Aborted.\nPassed!  - Failed:     0, Passed:     2\n", "fail [fail] masked"},
+		{"dotnet test | tail", 0, "a.csproj : error NU1101: no such package\nPassed!  - Failed:     0, Passed:     2\n", "fail [fail] masked"},
+		{"rspec | tail", 0, "3 examples, 0 failures\nSimpleCov failed with exit 2\n", "fail [fail] masked"},
+		{"phpunit | tail", 0, "OK, but there were issues!\nTests: 3, Assertions: 7, Warnings: 1.\n", "unknown [unknown]"},
+		{"./gradlew test --tests Typo | tail", 0, "> No tests found for given includes: [Typo]\nBUILD FAILED in 1s\n", "unknown [unknown]"},
+		{"./gradlew test --tests Typo", 1, "> Task :test FAILED\n> No tests found for given includes: [Typo]\nBUILD FAILED in 1s\n", "unknown [unknown]"},
+
 		// Commands that cannot work here.
 		{"pytest", 127, "bash: pytest: command not found\n", "fail [fail] unavailable"},
 		{"pytest 2>&1 | tail", 0, "zsh: command not found: pytest\n", "fail [fail] masked unavailable"},
@@ -212,6 +249,10 @@ func TestSummaries(t *testing.T) {
 		{"mvn test", "[INFO] Tests run: 2, Failures: 0, Errors: 0, Skipped: 0\n[INFO] BUILD SUCCESS", "[ERROR] [Help 1] http://cwiki.apache.org/", "[INFO] No tests to run.\n[INFO] BUILD SUCCESS"},
 		{"./gradlew test", "BUILD SUCCESSFUL in 2s", "BUILD FAILED in 2s", "> Task :test NO-SOURCE\nBUILD SUCCESSFUL in 1s"},
 		{"dotnet test", "Passed!  - Failed:     0, Passed:     2, Skipped:     0", "Failed!  - Failed:     1, Passed:     2", "No test matches the given testcase filter `x`"},
+		{"dotnet test", "Test run summary: Passed!\n  total: 2\n  failed: 0", "Test run summary: Failed!\n  total: 2", "Test run summary: Zero tests ran"},
+		{"gradle test", "> Task :test\nBUILD SUCCESSFUL in 2s", "3 tests completed, 1 failed", "> Task :app:test SKIPPED\nBUILD SUCCESSFUL in 1s"},
+		{"rspec", "", "rspec ./spec/a_spec.rb:3 # adds\n\nRandomized with seed 1", ""},
+		{"phpunit", "OK, but some tests were skipped!", "Tests: 2, Assertions: 3, Errors: 1.", ""},
 		{"rspec", "2 examples, 0 failures, 1 pending", "20 examples, 10 failures", "0 examples, 0 failures"},
 		{"phpunit", "OK (2 tests, 3 assertions)", "FAILURES!\nTests: 2, Assertions: 3, Failures: 1.", "No tests executed!"},
 		{"mix test", "1 doctest, 2 tests, 0 failures", "2 tests, 1 failure", "There are no tests to run"},

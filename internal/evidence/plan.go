@@ -127,6 +127,7 @@ func (r *planner) add(c *shell.Command) {
 		writes, prepares = false, false
 	} else if roleOf(c) != setting && !isFilter(c) || r.isDeclaredWord(c) {
 		k := reduce(c, r.at.Root)
+		r.spellAsDeclared(k)
 		name := k.String()
 		declared := slices.Contains(r.declared, name)
 		if k.known && k.where == shell.Inside && !k.elsewhere() || declared {
@@ -151,6 +152,19 @@ func (r *planner) add(c *shell.Command) {
 		r.runs = append(r.runs, *found)
 	}
 	r.Writes, r.Prepares = r.Writes || writes, r.Prepares || prepares
+}
+
+// spellAsDeclared gives a declared script one name, however it is started.
+func (r *planner) spellAsDeclared(k *check) {
+	file, isScript := strings.CutPrefix(k.program, "./")
+	for _, text := range r.declared {
+		if isScript && strings.Contains(text, file) {
+			if declared := parseCheck(text); declared != nil && declared.same(k) {
+				k.start = declared.start
+				return
+			}
+		}
+	}
 }
 
 // isDeclaredWord reports whether c is a declared check although it does no work, as "true" is.

@@ -34,7 +34,8 @@ func TestSpellingsOfOneCheck(t *testing.T) {
 		"python -m unittest":                {"python3 -m unittest discover -v"},
 		"python tests/runtests.py forms":    {"./tests/runtests.py forms -v 2", "python3 tests/runtests.py --parallel 4 forms"},
 		"python manage.py test shop":        {"./manage.py test shop --keepdb"},
-		"./scripts/test.sh":                 {"bash scripts/test.sh", "scripts/test.sh", testRoot + "/scripts/test.sh"},
+		"bash scripts/test.sh":              {"bash ./scripts/test.sh", "bash -x scripts/test.sh"},
+		"./scripts/test.sh":                 {"scripts/test.sh", testRoot + "/scripts/test.sh"},
 		"npm test":                          {"npm run test", "npm t", "npm run-script test --silent", "npm.cmd test"},
 		"cd web && npm test":                {"npm --prefix web test", "npm test --prefix=./web"},
 		"npm test -- src/a.test.js":         {"npm run test src/a.test.js"},
@@ -97,6 +98,8 @@ func TestDeclaredChecks(t *testing.T) {
 	}{
 		{"go vet ./... && go test ./...", "go vet ./...; go test -v ./...", []string{"go vet ./...", "go test ./..."}},
 		{"cd web && npm run test", "npm --prefix web test", []string{"cd web && npm test"}},
+		{"sh check.sh", "./check.sh", []string{"sh check.sh"}},
+		{"sh check.sh", "bash check.sh | tail", []string{"sh check.sh"}},
 		{"./tools/smoke.sh --all", "sh tools/smoke.sh --all 2>&1 | tail", []string{"./tools/smoke.sh --all"}},
 		{"python3 verify_data.py", "python ./verify_data.py", []string{"python verify_data.py"}},
 		{"git diff --exit-code", "git diff --exit-code", []string{"git diff --exit-code"}},
@@ -206,7 +209,7 @@ func TestCovers(t *testing.T) {
 			{"python tests/runtests.py forms", "python tests/runtests.py forms.tests.A"}, {"cargo test", "cargo test parser -- --exact"}, {"cargo test --workspace", "cargo test -p core"},
 			{"make lint test", "make test"}, {"npm test", "npm test -- a.test.js"}, {"mise run test", "mise run test -- -run X"}, {"mvn verify", "./mvnw test -Dtest=A"},
 			{"./gradlew check", "./gradlew :app:test --tests A"}, {"rspec", "rspec spec/a_spec.rb:3"}, {"ruff check .", "ruff check a.py"}, {"! grep x", "! grep x"},
-			{"cd web && jest", "cd web && jest src -t x"},
+			{"cd web && jest", "cd web && jest src -t x"}, {"sh smoke.sh", "./smoke.sh"},
 		},
 		false: {
 			{"go test ./pkg", "go test ./..."}, {"go test ./... -run X", "go test ./pkg"}, {"go test ./... -short", "go test ./..."}, {"go test ./...", "go test -tags e2e ./..."},

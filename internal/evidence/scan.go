@@ -22,13 +22,18 @@ const (
 type report struct {
 	ran, good, fine, empty, failed dialect
 
-	passes   []dialect // one for each line that reports a pass
-	symptoms dialect
-	crashed  bool
-	late     bool // a symptom follows the last pass
-	doubt    bool // a sign of failure may be the line's own echo, or may have been missed
-	cut      bool // the middle was only searched for failures
-	lines    []quoted
+	passes    []dialect // one for each line that reports a pass
+	symptoms  dialect
+	crashed   bool
+	late      bool   // a symptom follows the last pass
+	lateFail  bool   // a failure does
+	more      bool   // so does text that is no part of a summary
+	worded    bool   // some line reports a failure as a hand-written check would
+	unmatched bool   // the runner's filter chose no test
+	script    string // the command line of several steps that npm said it would run
+	doubt     bool   // a sign of failure may be the line's own echo or may have been missed, or the run was cut short
+	cut       bool   // the middle was only searched for failures
+	lines     []quoted
 }
 
 // quoted is a line that tells of a failure, kept to see whom it names.
@@ -82,12 +87,22 @@ func (r *report) read(text string, echoed []string) {
 			}
 		}
 		switch {
-		case s == nil:
 		case slices.Contains(echoed, line):
-			r.doubt = r.doubt || s.meaning&failure != 0
+			r.doubt = r.doubt || s != nil && s.meaning&failure != 0
+		case s == nil:
+			r.noteOther(line)
 		default:
 			r.note(s, line)
 		}
+	}
+}
+
+func (r *report) noteOther(line string) {
+	if len(r.passes) > 0 {
+		line = strings.TrimSpace(unprefixed(line))
+		r.more = r.more || !slices.ContainsFunc(epilogues[:], func(pattern string) bool { return match(pattern, line) })
+	} else if script, ok := strings.CutPrefix(line, "> "); ok && strings.ContainsAny(script, "&;") {
+		r.script = script
 	}
 }
 
@@ -104,9 +119,14 @@ func (r *report) note(s *sign, line string) {
 	mark(&r.failed, failure)
 	mark(&r.symptoms, symptom|crash)
 	r.crashed = r.crashed || s.meaning&crash != 0
+	r.worded = r.worded || s.meaning&worded != 0
+	r.unmatched = r.unmatched || s.meaning&unmatched != 0
+	r.doubt = r.doubt || s.meaning&stopped != 0
 	switch {
 	case s.meaning&(good|fine) != 0:
-		r.late, r.passes = false, append(r.passes, s.dialect)
+		r.late, r.lateFail, r.more, r.passes = false, false, false, append(r.passes, s.dialect)
+	case s.meaning&failure != 0:
+		r.lateFail = true
 	case s.meaning&(symptom|crash) != 0:
 		r.late = true
 	}

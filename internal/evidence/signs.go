@@ -68,19 +68,23 @@ func (k kind) dialects() dialect {
 type meaning uint16
 
 const (
-	ran     meaning = 1 << iota // some tests ran
-	good                        // a part passed; a failure elsewhere would be reported at the end
-	fine                        // the closing summary, without failures
-	empty                       // no tests ran, here or in one part
-	symptom                     // an error, which a passing run may also print
-	failure                     // the run failed
-	naming                      // the line names the task or program that it is about
-	missing                     // that cannot work here
-	crash                       // a symptom that ends a program
+	ran       meaning = 1 << iota // some tests ran
+	good                          // a part passed; a failure elsewhere would be reported at the end
+	fine                          // the closing summary, without failures
+	empty                         // no tests ran, here or in one part
+	symptom                       // an error, which a passing run may also print
+	failure                       // the run failed
+	naming                        // the line names the task or program that it is about
+	missing                       // that cannot work here
+	crash                         // a symptom that ends a program
+	worded                        // a symptom in the words with which hand-written checks report a failure
+	stopped                       // the run was cut short, whatever its summary says
+	unmatched                     // the runner fails because its filter chose no test
 
-	passed = ran | fine
-	failed = ran | failure
-	absent = failure | naming | missing
+	passed     = ran | fine
+	failed     = ran | failure
+	absent     = failure | naming | missing
+	saysFailed = symptom | worded
 )
 
 // sign is a line that a tool prints. Its pattern must match the whole line: "*"
@@ -96,7 +100,9 @@ var signs = [...]sign{
 	{goTest, empty, "ok  *[no tests to run]"},
 	{goTest, empty, "?   *[no test files]"},
 	{goTest, empty, "go: warning: * matched no packages"},
-	{goTest, ran | good, "ok  *"},
+	{goTest, ran | good, "ok  \t*"},
+	{goTest, ran | good, "ok  *.*s*"}, // with its tabs expanded
+	{goTest, ran | good, "ok  *(cached)*"},
 	{goTest, ran | good, "ok \t*"},
 	{goTest, ran | good, "ok\t*"},
 	{goTest, failed, "FAIL"},
@@ -136,6 +142,9 @@ var signs = [...]sign{
 	{pytest, failure, "ImportError while loading conftest *"},
 	{pytest, failure, "FAIL Required test coverage *"},
 	{pytest, failure, "!* Interrupted: % error*"},
+	{pytest, failure, "ERROR: Coverage failure: *"},
+	{pytest, stopped, "!* KeyboardInterrupt*"},
+	{pytest, stopped, "!* _pytest.outcomes.Exit*"},
 	{pytest, failed, "=*= FAILURES =*"},
 	{pytest, failure, "=*= ERRORS =*"},
 	{pytest, failed, "*.py::* FAILED*"},
@@ -147,6 +156,7 @@ var signs = [...]sign{
 	{pytest, empty, "=* % skipped* in *"},
 	{pytest, empty, "=* % deselected* in *"},
 	{pytest, failed, "% failed* in *s*"},
+	{pytest, failed, "% passed*, % failed* in *s*"},
 	{pytest, failure, "% *, % error* in *s*"},
 	{pytest, failure, "% error in *s"},
 	{pytest, failure, "% errors in *s"},
@@ -202,7 +212,7 @@ var signs = [...]sign{
 	{nodeTest, failed, "# cancelled %"},
 	{nodeTest, failed, "ℹ cancelled %"},
 	{nodeTest, failed, "✖ failing tests:"},
-	{nodeTest, symptom, " not ok % *"},
+	{nodeTest, saysFailed, " not ok % *"},
 	{nodeTest, ran, "# pass %"},
 	{nodeTest, ran, "ℹ pass %"},
 	{nodeTest, empty, "# pass 0"},
@@ -211,6 +221,7 @@ var signs = [...]sign{
 	{nodeTest, fine, "ℹ fail 0"},
 	{bun, failed, " % fail"},
 	{bun, failed, " % error"},
+	{bun, failed, " % errors"},
 	{bun, failed, "(fail) *"},
 	{bun, ran, " % pass"},
 	{bun, empty, " 0 pass"},
@@ -248,6 +259,9 @@ var signs = [...]sign{
 	{rustc, fine, " Finished * in *"},
 
 	{maven, failure, "[INFO] BUILD FAILURE"},
+	{maven, unmatched, "[ERROR] Failed to execute goal *: No tests matching pattern *"},
+	{maven, unmatched, "[ERROR] Failed to execute goal *: No tests were executed!*"},
+	{maven, failure, "[ERROR] To see the full stack trace of the errors*"},
 	{maven, failure, "[ERROR] Failed to execute goal *"},
 	{maven, failure, "[ERROR] -> [Help %]"},
 	{maven, failure, "[ERROR] [Help %] *"},
@@ -259,10 +273,14 @@ var signs = [...]sign{
 	{maven, empty, "[*] Tests run: 0, *"},
 	{maven, fine, "[INFO] BUILD SUCCESS"},
 	{gradle, absent, "Task '*' not found in *"},
+	{gradle, unmatched, " > No tests found for given includes: *"},
+	{gradle, failed, "% test* completed, % failed*"},
+	{gradle, failed, "* > * FAILED"},
 	{gradle, failure, "BUILD FAILED*"},
 	{gradle, failure, "FAILURE: Build *"},
 	{gradle, failure, "> Task * FAILED"},
 	{gradle, empty, "> Task *:test NO-SOURCE"},
+	{gradle, empty, "> Task *:test SKIPPED"},
 	{gradle, ran, "> Task *:test"},
 	{gradle, ran, "> Task *:test *"},
 	{gradle, fine, "BUILD SUCCESSFUL*"},
@@ -270,6 +288,12 @@ var signs = [...]sign{
 	{sbt, fine, "[success] Total time: *"},
 	{dotnetTest, failed, "Failed! *Failed: *"},
 	{dotnetTest, failed, "Test Run Failed."},
+	{dotnetTest, failed, "Test Run Aborted*"},
+	{dotnetTest, failed, "The active test run was aborted*"},
+	{dotnetTest, failed, " Failed * [*s]"},
+	{dotnetTest, failed, "Test run summary: Failed!*"},
+	{dotnetTest, passed, "Test run summary: Passed!*"},
+	{dotnetTest, unmatched, "Test run summary: Zero tests ran*"},
 	{dotnetTest, failed, "Test summary: *failed: %,*"},
 	{dotnetTest, passed, "Test summary: total: %, failed: 0,*"},
 	{dotnetTest, passed, "Passed! *Failed: *"},
@@ -282,6 +306,8 @@ var signs = [...]sign{
 	{rspec, failure, "* example*, % error* occurred outside of examples"},
 	{rspec, failed, "% example*, % failure*"},
 	{rspec, failed, "Failed examples:"},
+	{rspec, failed, "rspec *./* # *"},
+	{rspec, failure, "SimpleCov failed with exit %*"},
 	{rspec, passed, "% example*, 0 failures*"},
 	{rspec, empty, "0 examples, 0 failures"},
 	{rspec, passed, "% runs, * assertions, 0 failures, 0 errors*"},
@@ -291,6 +317,9 @@ var signs = [...]sign{
 	{rubocop, failure, "% file* inspected, % offense* detected*"},
 	{phpunit, failed, "FAILURES!"},
 	{phpunit, failed, "ERRORS!"},
+	{phpunit, failed, "Tests: %, Assertions: *, Failures: %*"},
+	{phpunit, failed, "Tests: %, Assertions: *, Errors: %*"},
+	{phpunit, ran, "OK, but there were issues!"}, // the project's settings say whether they fail the run
 	{phpunit, passed, "OK, but *"},
 	{phpunit, empty, "No tests executed!"},
 	{phpunit, failure, " [ERROR] Found % error*"},
@@ -349,6 +378,9 @@ var signs = [...]sign{
 	{goCompiler, failure, "*.go:%:%: *"},
 	{tsc, failure, "*error TS%: *"},
 	{msbuild, failure, "*: error CS*: *"},
+	{msbuild, failure, "*: error MSB%: *"},
+	{msbuild, failure, "*: error NU%: *"},
+	{msbuild, failure, "*: error NETSDK%: *"},
 	{mypy, failure, "*.py*:%: error: *"},
 	{ruff, failure, "*.py:%:%: *"},
 	{cc, failure, "*:%:%: *error: *"},
@@ -369,7 +401,37 @@ var signs = [...]sign{
 	{common, crash, "Exception in thread *"},
 	{common, crash, "Node.js v%.*"},
 	{common, crash, "*Segmentation fault*"},
+	{common, crash, "PHP Fatal error: *"},
+	{common, crash, "PHP Parse error: *"},
 	{common, crash, "exit status %"},
+	{common, saysFailed, "FAIL:*"},
+	{common, saysFailed, "FAIL *"},
+	{common, saysFailed, "FAILED"},
+	{common, saysFailed, "FAILED:*"},
+	{common, saysFailed, "FAILED *"},
+	{common, saysFailed, "[FAIL]*"},
+	{common, saysFailed, "[FAILED]*"},
+	{common, saysFailed, "* FAIL"},
+	{common, saysFailed, "* FAILED"},
+	{common, saysFailed, "not ok *"},
+	{common, saysFailed, "✗ *"},
+	{common, saysFailed, "❌ *"},
+	{common, saysFailed, "% test* failed*"},
+	{common, saysFailed, "% check* failed*"},
+	{common, saysFailed, "% passed, % failed*"},
+	{common, saysFailed, "0 passed, % failed*"},
+	{common, saysFailed, "Tests failed: %*"},
+	{common, saysFailed, "Failed: %"},
+	{common, saysFailed, "Passed: *, Failed: %*"},
+	{common, saysFailed, "Test failed*"},
+	{common, saysFailed, "Tests failed"},
+	{common, saysFailed, "Tests failed."},
+	{common, saysFailed, "test failed*"},
+	{common, saysFailed, "tests failed"},
+	{common, saysFailed, "Check failed*"},
+	{common, saysFailed, "check failed*"},
+	{common, saysFailed, "FALHOU*"},
+	{common, saysFailed, "FALHA:*"},
 	{common, symptom, "*Error: *"},
 	{common, symptom, "*Exception: *"},
 	{common, symptom, "error: *"},
@@ -377,4 +439,12 @@ var signs = [...]sign{
 	{common, symptom, "fatal: *"},
 	{common, symptom, "npm ERR! *"},
 	{common, symptom, "npm error *"},
+}
+
+// epilogues are what runners print after the line that sums up a pass.
+var epilogues = [...]string{
+	"Snapshots: *", "Time: *", "Ran all test suites*", "Start at *", "Duration *", "Type Errors *", "Done in *", "✨ *Done in *",
+	"# *", "ℹ *", "% expect() calls", "Ran % test* across *", "% pending", "% skipped", "% todo", "PASS", "coverage: *",
+	"*|*|*", "--*--", "==*==", "*Coverage report*", "Randomized with seed *", "% actionable task*", "[INFO] *", "npm notice*",
+	"All *passed*", "all *passed*", "Done", "Done.", "done",
 }

@@ -101,7 +101,7 @@ func specificity(lines []line, i int) float64 {
 	switch {
 	case l.kind == routine:
 		return 0
-	case isRule(l.body):
+	case isRule(l.body), hasPrefix(l.body, "Ran ") && contains(l.body, " test"):
 		return 0.5
 	case isPanicSite(l.body), hasPrefix(l.body, "ImportError while ", "Error Trace:"):
 		return 3 // a preamble

@@ -42,3 +42,10 @@ func TestSignature(t *testing.T) {
 		}
 	}
 }
+
+func TestACountOfTestsIsNoHeadline(t *testing.T) {
+	const want = "FAILED (failures=1)"
+	if got := Headline([]string{"Ran 1 test in 0.000s", want}); got != want {
+		t.Errorf("got %q", got)
+	}
+}
