@@ -18,14 +18,17 @@ func claudeWiring() Wiring {
 	// since Copilot runs the hooks of both files.
 	const (
 		subfolder = `[ -d "$CLAUDE_PROJECT_DIR/.retoma" ] && exit 0; `
-		imported  = `cd "$(git rev-parse --show-toplevel 2>/dev/null)" && grep -qs '^@AGENTS.md' CLAUDE.md && cat AGENTS.md || true`
+		// hidden prints AGENTS.md if a file on the way up hides it, and none is a link to it.
+		hidden = `cd -P "$CLAUDE_PROJECT_DIR" && top=$(git rev-parse --show-toplevel 2>/dev/null) && grep -qs retoma:loop "$top/AGENTS.md" || exit 0; ` +
+			`hidden=; while :; do for f in CLAUDE.md .claude/CLAUDE.md CLAUDE.local.md; do [ $f -ef "$top/AGENTS.md" ] && exit 0; [ -e $f ] && hidden=1; done; ` +
+			`[ . -ef "$top" ] || [ . -ef .. ] || ! cd .. && break; done; [ -z "$hidden" ] || cat "$top/AGENTS.md" || true`
 	)
 	allow := []Entry{{Key: []string{"permissions", "allow"}, Value: `"mcp__retoma"`, Item: true}}
 	for _, command := range harmless() {
 		allow = append(allow, Entry{Key: allow[0].Key, Value: quote("Bash(retoma " + command + " *)"), Item: true})
 	}
 	hooks := claudeHooks(hookCommand(Claude))
-	rules := []Entry{hookGroup("SessionStart", "", subfolder+installed+imported, "30")}
+	rules := []Entry{hookGroup("SessionStart", "", subfolder+installed+hidden, "30")}
 	return Wiring{
 		Signs:    []string{".claude", "CLAUDE.md"},
 		Native:   true,
@@ -53,7 +56,7 @@ func claudeHooks(command string) []Entry {
 		hookGroup("SessionStart", "", command, "30"),
 		hookGroup("SubagentStart", "", command, "30"),
 		hookGroup("UserPromptSubmit", "", command, "30"),
-		hookGroup("PreToolUse", "Read|"+tools, command, "30"),
+		hookGroup("PreToolUse", "Read|Grep|"+tools, command, "30"),
 		hookGroup("PostToolUse", tools, command, "30"),
 		hookGroup("PostToolUseFailure", "Bash", command, "30"),
 		hookGroup("Stop", "", command, "30"),
@@ -97,6 +100,7 @@ type claudePayload struct {
 		Command    string `json:"command"`
 		Background bool   `json:"run_in_background"`
 		File       string `json:"file_path"`
+		Path       string `json:"path"`
 		Notebook   string `json:"notebook_path"`
 		Offset     int    `json:"offset"`
 		Limit      int    `json:"limit"`
@@ -186,6 +190,8 @@ func (p *claudePayload) call(e *Event, failed bool) {
 		}
 	case "Read":
 		e.read(p.Input.File, p.Input.Offset <= 1 && p.Input.Limit == 0)
+	case "Grep":
+		e.read(p.Input.Path, false)
 	case "Write", "Edit", "MultiEdit", "NotebookEdit":
 		if !failed {
 			e.edit(cmp.Or(p.Input.File, p.Input.Notebook))

@@ -28,6 +28,8 @@ func copilotWiring() Wiring {
 		Native:  true,
 		Loads:   []string{"CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md", ".github/instructions/*.instructions.md", ".claude/rules/*.md"},
 		Imports: true,
+		Literal: []string{"GEMINI.md"},
+		Repeats: true,
 		Files: []File{
 			{Path: ".github/hooks/retoma.json", What: "hooks", Seed: `{"version": 1}`, Entries: hooks},
 			{Path: ".mcp.json", What: "MCP server", Hides: ".github/mcp.json", Entries: []Entry{mcpServer()}},
@@ -153,6 +155,8 @@ func (p *copilotPayload) call(e *Event, failed bool) {
 		}
 	case "view", "read":
 		e.read(p.Args.Path, len(p.Args.Range) == 0)
+	case "grep":
+		e.read(p.Args.Path, false)
 	case "create", "write", "edit", "apply_patch":
 		if !failed {
 			e.edit(p.Args.Path)

@@ -64,6 +64,18 @@ func TestStatusIsNeverGuessed(t *testing.T) {
 	}
 }
 
+func TestSearchInAFileIsARead(t *testing.T) {
+	for _, e := range []Event{
+		decode(t, Claude, "PreToolUse", `{"tool_name":"Grep","tool_input":{"pattern":"KEY","path":".env"}}`),
+		decode(t, Copilot, "preToolUse", `{"toolName":"grep","toolArgs":{"pattern":"KEY","path":".env"}}`),
+		decode(t, Opencode, "tool.execute.before", `{"input":{"tool":"grep"},"output":{"args":{"pattern":"KEY","path":".env"}}}`),
+	} {
+		if len(e.Reads) != 1 || e.Reads[0] != (Read{Path: ".env"}) {
+			t.Errorf("%s: %+v", e.Agent, e.Reads)
+		}
+	}
+}
+
 func TestLongOutputKeepsItsEnd(t *testing.T) {
 	dir := t.TempDir()
 	long := strings.Repeat("line\n", 200_000) + "verdict\n"

@@ -24,6 +24,7 @@ func geminiWiring() Wiring {
 		Loads:    []string{"GEMINI.md"},
 		Lists:    []List{{settings, []string{"context", "fileName"}}},
 		Imports:  true,
+		Repeats:  true,
 		Comments: true,
 		Files: []File{
 			{Path: settings, What: "hooks", Entries: []Entry{

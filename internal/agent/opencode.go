@@ -91,6 +91,7 @@ type opencodeArgs struct {
 	Command string `json:"command"`
 	Dir     string `json:"workdir"`
 	File    string `json:"filePath"`
+	Path    string `json:"path"`
 	Patch   string `json:"patchText"`
 	Offset  int    `json:"offset"`
 	Limit   int    `json:"limit"`
@@ -156,6 +157,8 @@ func (p *opencodePayload) call(e *Event, args opencodeArgs) {
 		}
 	case "read":
 		e.read(args.File, args.Offset <= 1 && args.Limit == 0)
+	case "grep":
+		e.read(args.Path, false)
 	case "write", "edit", "multiedit", "patch", "apply_patch":
 		e.edit(args.File)
 		e.patch(args.Patch)

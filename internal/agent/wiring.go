@@ -21,6 +21,8 @@ type Wiring struct {
 	Loads    []string // globs of its other instruction files
 	Lists    []List   // settings that name further instruction files
 	Imports  bool     // it expands @path in instruction files
+	Literal  []string // the files in which it does not
+	Repeats  bool     // an import is sent even if that file is loaded anyway
 	Limit    int      // it cuts its instructions after this many bytes; 0 for never
 
 	Files      []File   // Retoma's entries
