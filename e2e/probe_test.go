@@ -140,6 +140,33 @@ func TestProbePassesOnOtherLayouts(t *testing.T) {
 	}
 }
 
+func TestClaudeGetsTheRulesInEveryLayout(t *testing.T) {
+	t.Parallel()
+	const own = "Use tabs in every file.\n"
+	for name, files := range map[string]map[string]string{
+		"AGENTS.md alone":     {},
+		"long, with a rival":  {"AGENTS.md": strings.Repeat(own, 600), "CLAUDE.md": "Be brief.\n"},
+		"import in prose":     {"CLAUDE.md": "See @./AGENTS.md for more.\n"},
+		"import in .claude":   {".claude/CLAUDE.md": "@../AGENTS.md\n"},
+		"personal file":       {"CLAUDE.local.md": "Be brief.\n"},
+		"file above":          {"../CLAUDE.md": "Be brief.\n"},
+		"personal file above": {"../CLAUDE.local.md": "Be brief.\n"},
+		"file below":          {"api/CLAUDE.md": "Be brief.\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			w.write("AGENTS.md", own)
+			for name, text := range files {
+				w.write(name, text)
+			}
+			w.retoma("init", "--agents", "claude")
+			if r := w.probe("claude"); !r.Loads || r.Findings != nil {
+				w.Errorf("%+v", r)
+			}
+		})
+	}
+}
+
 func TestProbeNamesTheCause(t *testing.T) {
 	t.Parallel()
 	padding := strings.Repeat("This line of background is here to take up room.\n", 700)

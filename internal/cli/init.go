@@ -162,6 +162,9 @@ func (a *app) printPlan(plan *setup.Plan, dryRun bool, done string) error {
 			writeDiff(b, s, out.Diff, out.Changes)
 		default:
 			writeChanges(b, s, out.Changes)
+			if out.Skipped != nil {
+				done = "Done in part: see the files that were left alone."
+			}
 			b.WriteString(done + "\n")
 		}
 		if !dryRun {

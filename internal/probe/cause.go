@@ -132,7 +132,7 @@ func (s *scene) whyHidden() (Finding, bool) {
 func (s *scene) leadsToAgents(pointer string) bool {
 	agents := realPath(filepath.Join(s.root, agentsFile))
 	return realPath(pointer) == agents || slices.ContainsFunc(setup.Imports(s.text(pointer)), func(name string) bool {
-		return realPath(locate(name, s.root, s.home)) == agents
+		return realPath(setup.Locate(name, s.root, s.home)) == agents
 	})
 }
 

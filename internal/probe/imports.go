@@ -16,7 +16,7 @@ func (m *mirror) followImports(file, text string) string {
 		return text
 	}
 	for _, name := range setup.Imports(text) {
-		if strings.EqualFold(filepath.Ext(name), ".md") && !exists(locate(name, filepath.Dir(file), m.home)) {
+		if strings.EqualFold(filepath.Ext(name), ".md") && !exists(setup.Locate(name, filepath.Dir(file), m.home)) {
 			m.flag(defect{file, name, danglingImport})
 		}
 	}
@@ -52,28 +52,17 @@ func cutImport(text string) (before, word, after string, found bool) {
 // followImport returns the word that names the same file in the mirror.
 func (m *mirror) followImport(file, word string) string {
 	name, _, _ := strings.Cut(strings.ReplaceAll(word, `\ `, " "), "#")
-	target := locate(name, filepath.Dir(file), m.home)
+	target := setup.Locate(name, filepath.Dir(file), m.home)
 	place, carried := m.carry(file, target)
 	if !carried {
 		place = m.at(target)
 	}
 	dir := filepath.Dir(m.at(file))
-	if locate(name, dir, m.at(m.home)) == place {
+	if setup.Locate(name, dir, m.at(m.home)) == place {
 		return word
 	}
 	if rel, err := filepath.Rel(dir, place); err == nil && filepath.IsLocal(name) {
 		place = rel
 	}
 	return strings.ReplaceAll(filepath.ToSlash(place), " ", `\ `)
-}
-
-// locate returns the path that a name in the folder dir stands for.
-func locate(name, dir, home string) string {
-	if rest, ok := strings.CutPrefix(name, "~/"); ok {
-		return filepath.Join(home, rest)
-	}
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(dir, name)
 }

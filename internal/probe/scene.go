@@ -281,7 +281,7 @@ func (s *scene) carryListed(path string, c *settings, key []string) {
 		if strings.Contains(name, "://") {
 			continue
 		}
-		target := locate(name, s.root, s.home)
+		target := setup.Locate(name, s.root, s.home)
 		found := s.carryAll(path, target)
 		if len(found) == 0 && !exists(target) && !isGlob(name) {
 			s.flag(defect{path, name, danglingImport})

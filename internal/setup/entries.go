@@ -58,7 +58,7 @@ func (p *Plan) removeEntries(f *file, part agent.File) (string, error) {
 	}
 	for _, e := range part.Entries {
 		at, depth, err := doc.descend(e)
-		if err != nil || depth < len(e.Key) || e.Item && !dropItems(at, e.Value) || !e.Item && !sameJSON(standard(at), e.Value) {
+		if err != nil || depth < len(e.Key) || p.found(f.name, e) || e.Item && !dropItems(at, e.Value) || !e.Item && !sameJSON(standard(at), e.Value) {
 			continue
 		}
 		keys := e.Key

@@ -51,6 +51,7 @@ func openGlobal(dir string, getenv func(string) string) (globalPlan, error) {
 	}
 	g.Plan = newPlan(g.vault.Dir)
 	g.repo, g.personal, g.floor = nil, true, agent.Home(getenv)
+	g.ownRoot = g.vault.Dir == g.home
 	// Nothing here is shared: the vault may serve other machines, but the ledger does not travel.
 	g.local, g.own = true, g.readLedger(g.ledger())
 	return g, nil
@@ -120,6 +121,9 @@ func (g globalPlan) wireVault(names []string, l lang.Lang) error {
 		if part := g.vaultPart(t, g.vault); part.Path == "" {
 			g.note("%s has no file of personal rules: paste %s into its settings.", t.Title, filepath.Join(g.vault.Dir, AgentsFile))
 		} else if !g.isAgents(part.Path) {
+			if len(g.own.Agents) == 0 {
+				g.keepFound(part)
+			}
 			g.add(t.Name, part, textblock.End)
 		}
 	}

@@ -87,42 +87,11 @@ func (p *Plan) addRules(tool string, part agent.File, body string) bool {
 	return p.add(tool, part, textblock.BelowTitle)
 }
 
-// rescue moves what a person wrote inside the loop block to below it. Each
-// line of Retoma's own is numbered like a rule, or names Retoma or the rules.
-func (p *Plan) rescue(name string) {
-	f, err := p.open(name)
-	if err != nil || p.frozen(name) {
-		return
-	}
-	b := LoopBlock()
-	body, _, _ := b.Get(f.new.text) // editing the block reports a stray marker
-	var ours, theirs []string
-	for line := range strings.SplitSeq(body, "\n") {
-		afterNumber := strings.TrimLeft(line, "0123456789")
-		if strings.TrimSpace(line) == "" || afterNumber != line && strings.HasPrefix(afterNumber, ". ") ||
-			strings.Contains(strings.ToLower(line), "retoma") || strings.Contains(line, RulesFile) {
-			ours = append(ours, line)
-		} else {
-			theirs = append(theirs, line)
-		}
-	}
-	if len(theirs) > 0 {
-		text, _ := b.Set(f.new.text, strings.Join(ours, "\n"), textblock.End)
-		eol := "\n"
-		if strings.Contains(text, "\r\n") {
-			eol = "\r\n"
-		}
-		end := strings.LastIndex(text, b.End) + len(b.End)
-		f.new.text = text[:end] + eol + eol + strings.Join(theirs, eol) + text[end:]
-		p.Steps = append(p.Steps, Step{File: name, What: WhatRules})
-	}
-}
-
 // reach plans what a tool needs to load the rules.
 func (p *Plan) reach(t agent.Tool, body string, symlink bool) {
 	w := t.Wiring()
 	_, inAgents, _ := LoopBlock().Get(p.text(AgentsFile))
-	hiders := p.hiders(w)
+	hiders := Hiders(p.root, w)
 	reached := inAgents
 	switch {
 	case p.local && !inAgents:
@@ -141,11 +110,17 @@ func (p *Plan) reach(t agent.Tool, body string, symlink bool) {
 	}
 }
 
-// hiders returns the files that make a tool skip AGENTS.md.
-func (p *Plan) hiders(w agent.Wiring) []string {
-	found := slices.DeleteFunc(slices.Clone(w.HiddenBy), func(name string) bool { return !p.exists(name) })
-	if w.Pointer != "" && len(w.HiddenBy) > 0 {
-		found = append(found, above(p.root, w.Pointer)...)
+// Hiders returns the files that make a tool skip the AGENTS.md at root.
+func Hiders(root string, w agent.Wiring) []string {
+	found := slices.DeleteFunc(slices.Clone(w.HiddenBy), func(name string) bool {
+		_, err := os.Lstat(filepath.Join(root, name))
+		return err != nil
+	})
+	for _, name := range w.HiddenBy {
+		// One in the tool's own folder would be the user's, in the home, which hides nothing.
+		if w.Pointer != "" && path.Dir(name) == "." {
+			found = append(found, above(root, name)...)
+		}
 	}
 	return found
 }
@@ -190,11 +165,17 @@ func (p *Plan) point(t agent.Tool, needed, symlink bool) bool {
 	rest, _ := ImportBlock().Remove(text)
 	others := func() bool { return len(p.Nested(AgentsFile))+len(above(p.root, AgentsFile)) > 0 }
 	link := symlink && rest == "" && (text != "" || !p.exists(w.Pointer)) && !p.kept(w.Pointer) && !p.frozen(w.Pointer)
+	// A user who has deleted the pointer since does not get it back.
+	own, _ := LoopBlock().Remove(p.text(AgentsFile))
+	free := link || strings.TrimSpace(own) == "" && !slices.Contains(p.before, t.Name)
 	switch {
 	case p.leadsToAgents(w) && (!link || !strings.Contains(text, ImportBlock().Begin)):
 		return true
-	case !needed && (p.exists(AgentsFile) && !link || others()):
-		p.note("%s loads %s by itself, so no %s was made: it would hide instructions in or from subfolders.", t.Title, AgentsFile, w.Pointer)
+	case !needed && others():
+		p.note("%s loads %s by itself, so no %s was made: it would hide the %[2]s files of other folders.", t.Title, AgentsFile, w.Pointer)
+		return true
+	case !needed && p.exists(AgentsFile) && !free:
+		p.note("%s loads %s by itself, so no %s was made: its import would be dropped in a subfolder. To have one as a link, run: retoma init --symlink", t.Title, AgentsFile, w.Pointer)
 		return true
 	case link:
 		p.markMade(w.Pointer)

@@ -23,8 +23,11 @@ type ledger struct {
 	// Empty holds the files and JSON containers that were there, with nothing
 	// in them, before Retoma's entries. Other empty ones go with the entries.
 	Empty   map[string]string `json:"empty,omitempty"`
-	Had     []string          `json:"had,omitempty"`     // status files that a person had written
-	Made    []string          `json:"made,omitempty"`    // files of Retoma's that bear no mark
+	Had     []string          `json:"had,omitempty"`  // status files that a person had written
+	Made    []string          `json:"made,omitempty"` // files of Retoma's that bear no mark
+	Status  *original         `json:"status,omitempty"`
+	Found   []string          `json:"found,omitempty"`   // entries that equal Retoma's, and were the user's before
+	Rules   string            `json:"rules,omitempty"`   // a digest of the rules that were last copied into the block
 	Folders []string          `json:"folders,omitempty"` // were there and empty; absolute
 }
 
@@ -87,6 +90,26 @@ func (p *Plan) made(name string) bool {
 	return slices.Contains(p.shared.Made, name) || slices.Contains(p.own.Made, name)
 }
 
+// keepFound notes the entries that a file holds before any init, so that they stay.
+func (p *Plan) keepFound(part agent.File) {
+	f, err := p.open(part.Path)
+	if err != nil {
+		return
+	}
+	for _, e := range part.Entries {
+		if rest, err := p.removeEntries(f, agent.File{Entries: []agent.Entry{e}}); err == nil && rest != f.new.text {
+			l := p.ledgerFor(f.name)
+			l.Found = append(l.Found, entryID(f.name, e))
+		}
+	}
+}
+
+func (p *Plan) found(name string, e agent.Entry) bool {
+	return slices.Contains(p.shared.Found, entryID(name, e)) || slices.Contains(p.own.Found, entryID(name, e))
+}
+
+func entryID(name string, e agent.Entry) string { return name + pointer(e.Key) + "=" + e.Value }
+
 // keepFolders notes the empty folders that the plan is about to fill.
 func (p *Plan) keepFolders() {
 	for _, f := range p.files {
@@ -97,7 +120,7 @@ func (p *Plan) keepFolders() {
 		for !p.exists(dir) && dir != filepath.Dir(dir) {
 			dir = filepath.Dir(dir)
 		}
-		if entries, err := os.ReadDir(dir); err == nil && len(entries) == 0 && dir != p.root && !slices.Contains(p.own.Folders, dir) {
+		if entries, err := os.ReadDir(dir); err == nil && len(entries) == 0 && p.mayPrune(dir) {
 			p.own.Folders = append(p.own.Folders, dir)
 		}
 	}

@@ -35,6 +35,8 @@ type Plan struct {
 	repo     *gitrepo.Repo // nil outside Git
 	local    bool          // no tracked file may change
 	personal bool          // the root is the personal vault
+	ownRoot  bool          // the root is Retoma's own folder, and goes once it is empty
+	before   []string      // the tools that were wired before this plan
 	files    []*file
 	shared   ledger
 	own      ledger
@@ -168,7 +170,8 @@ func (p *Plan) tracked(name string) bool {
 
 // frozen reports whether --local forbids a change to name.
 func (p *Plan) frozen(name string) bool {
-	if !p.local {
+	// Only finalize changes the user's status files, and uninstall undoes that.
+	if !p.local || slices.Contains(p.own.Had, name) {
 		return false
 	}
 	f, err := p.open(name)
@@ -320,7 +323,11 @@ func (f *file) write() error {
 
 // prune deletes dir and the folders above it, as far as init made them.
 func (p *Plan) prune(dir string) {
-	for dir != p.root && dir != p.floor && !slices.Contains(p.own.Folders, dir) && os.Remove(dir) == nil {
+	for p.mayPrune(dir) && os.Remove(dir) == nil {
 		dir = filepath.Dir(dir)
 	}
+}
+
+func (p *Plan) mayPrune(dir string) bool {
+	return (dir != p.root || p.ownRoot) && dir != p.floor && !slices.Contains(p.own.Folders, dir)
 }

@@ -3,6 +3,7 @@ package setup
 import (
 	"encoding/json"
 	"errors"
+	"path/filepath"
 	"strings"
 
 	"retoma/internal/agent"
@@ -30,6 +31,17 @@ func Imports(text string) []string {
 		}
 	}
 	return paths
+}
+
+// Locate returns the path that an import, or a listed name, in the folder dir stands for.
+func Locate(name, dir, home string) string {
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		return filepath.Join(home, rest)
+	}
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(dir, name)
 }
 
 // Listed returns the string, or the list of strings, at a key of a JSON text.

@@ -121,7 +121,11 @@ func TestInitIsRepeatableAndUndone(t *testing.T) {
 		},
 		"links":  {"CLAUDE.md": "mine\n", "AGENTS.md": "-> CLAUDE.md", "GEMINI.md": "-> AGENTS.md", ".claude": "-> conf", "conf/settings.json": "{}\n"},
 		"nested": {"sub/AGENTS.md": "nested\n", ".github/mcp.json": `{"mcpServers": {"a": {}}}`},
-		"large":  {"AGENTS.md": strings.Repeat("a line of text\n", 3000)},
+		"wired by hand": {
+			".mcp.json":             `{"mcpServers": {"retoma": {"command": "retoma", "args": ["mcp"]}}}`,
+			".claude/settings.json": `{"permissions": {"allow": ["Bash(retoma status *)"]}}`,
+		},
+		"large": {"AGENTS.md": strings.Repeat("a line of text\n", 3000)},
 	} {
 		for mode, o := range map[string]Options{"shared": {}, "local": {Local: true}, "symlink": {Symlink: true, Language: lang.Portuguese}} {
 			t.Run(name+"/"+mode, func(t *testing.T) {
@@ -194,6 +198,53 @@ func TestUsersChangesSurviveUninstall(t *testing.T) {
 		!sameJSON(left[".codex/hooks.json"], `{"hooks":{"SessionStart":[{"hooks":[{"command":"mine"}]}]}}`) {
 		t.Errorf("left: %q", left)
 	}
+}
+
+func TestRuleWrittenInTheBlockIsKept(t *testing.T) {
+	apply, root := applier(t), tree{}.write(t)
+	apply(Init(root, Options{}))
+	edit := func(name, old, replacement string) string {
+		text := strings.Replace(readTree(t, root)[name], old, replacement, 1)
+		check(t, os.WriteFile(filepath.Join(root, name), []byte(text), 0o666))
+		apply(Repair(root))
+		return readTree(t, root)[AgentsFile]
+	}
+	if text := edit(RulesFile, "Change only", "Touch only"); strings.Contains(text, "Change only") {
+		t.Errorf("a rule that was merely out of date was kept:\n%s", text)
+	}
+	end := LoopBlock().End + "\n"
+	if text := edit(AgentsFile, end, "8. Never deploy on Friday.\n"+end); !strings.HasSuffix(text, end+"\n8. Never deploy on Friday.\n") {
+		t.Errorf("the user's rule is not below the block:\n%s", text)
+	}
+}
+
+func TestPointerIsMadeWhereItCostsNothing(t *testing.T) {
+	for _, c := range []struct {
+		files tree
+		want  bool
+	}{
+		{tree{}, true},
+		{tree{AgentsFile: "\n"}, true},
+		{tree{AgentsFile: "mine\n"}, false},
+		{tree{AgentsFile: "mine\n", "CLAUDE.local.md": "mine\n"}, true},
+		{tree{"api/AGENTS.md": "mine\n"}, false},
+	} {
+		apply, root := applier(t), c.files.write(t)
+		apply(Init(root, Options{Agents: []string{agent.Codex}}))
+		apply(Init(root, Options{Agents: []string{agent.Claude}}))
+		if _, made := readTree(t, root)["CLAUDE.md"]; made != c.want {
+			t.Errorf("%q: CLAUDE.md made: %t", c.files, made)
+		}
+	}
+}
+
+func TestGlobalLeavesNoFolderBehind(t *testing.T) {
+	apply, home := applier(t), tree{}.write(t)
+	o := everyTool()
+	o.Getenv = func(key string) string { return map[string]string{"HOME": home}[key] }
+	apply(Global("", o))
+	apply(UninstallGlobal(o.Getenv))
+	sameTree(t, "uninstall", readTree(t, home), tree{})
 }
 
 func TestGlobalIsRepeatableAndUndone(t *testing.T) {

@@ -20,7 +20,7 @@ func Uninstall(root string, purge bool) (*Plan, error) {
 		return nil, err
 	}
 	hidden := p.excluded()
-	p.local, p.Agents = hidden != nil, p.wired()
+	p.local, p.Agents = hidden != nil, p.before
 
 	for _, t := range agent.Tools() {
 		p.unwire(t, nil)
@@ -56,7 +56,7 @@ func Unwire(root string, names []string) (*Plan, error) {
 	p.local = p.excluded() != nil
 	going := func(name string) bool { return slices.Contains(p.Agents, name) }
 	var shared []string
-	for _, t := range toolsNamed(slices.DeleteFunc(p.wired(), going)) {
+	for _, t := range toolsNamed(slices.DeleteFunc(slices.Clone(p.before), going)) {
 		w := t.Wiring()
 		for _, part := range append(w.Files, w.LocalRules) {
 			shared = append(shared, part.Path)
