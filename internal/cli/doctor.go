@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -50,9 +51,9 @@ func (a *app) writeReport(b *strings.Builder, s style, r doctor.Report) {
 	if writeChanges(b, s, r.Fixed); len(r.Fixed) > 0 {
 		b.WriteString("\n")
 	}
-	rows := [][]cell{{{"TOOL", dim}, {"CONFIGURED", dim}, {"LOADS", dim}, {"SEEN", dim}, {"READS AT THE START", dim}}}
+	rows := [][]cell{{{"TOOL", dim}, {"CONFIGURED", dim}, {"LOADS", dim}, {"SEEN", dim}, {"PROBLEMS", dim}, {"READS AT THE START", dim}}}
 	for _, t := range r.Agents {
-		if t.Wired || t.Installed || t.Seen {
+		if t.Wired || t.Installed || t.Seen || t.Problems > 0 {
 			rows = append(rows, a.agentRow(t))
 		}
 	}
@@ -83,8 +84,14 @@ func (a *app) agentRow(t doctor.Agent) []cell {
 		return cell{"no", red}
 	}
 	configured, loads, seen := answer(t.Configured), cell{"not probed", dim}, cell{"never", dim}
-	if !t.Wired {
+	if !t.Wired && t.Personal {
+		configured = cell{"vault only", dim}
+	} else if !t.Wired {
 		configured = cell{"not wired", dim}
+	}
+	problems := cell{"-", dim}
+	if t.Problems > 0 {
+		problems = cell{strconv.Itoa(t.Problems), red}
 	}
 	if t.Loads != nil {
 		loads = answer(*t.Loads)
@@ -97,5 +104,5 @@ func (a *app) agentRow(t doctor.Agent) []cell {
 		names = append(names, source.Name)
 	}
 	reads := strings.TrimSuffix(fmt.Sprintf("%d bytes, about %d tokens: %s", t.Bytes, t.Tokens, strings.Join(names, ", ")), ": ")
-	return []cell{{t.Name, bold}, configured, loads, seen, {reads, normal}}
+	return []cell{{t.Name, bold}, configured, loads, seen, problems, {reads, normal}}
 }

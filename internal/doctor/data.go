@@ -13,7 +13,7 @@ import (
 
 // examineData checks the settings and the stored items, and works out what the wiring lacks.
 func (x *exam) examineData(env continuity.Env) {
-	x.plan = &setup.Plan{}
+	x.plan = setup.Idle(x.Root)
 	p, err := continuity.Open(env)
 	if err != nil {
 		x.fault("", err)
@@ -33,7 +33,7 @@ func (x *exam) examineData(env continuity.Env) {
 	if plan, err := setup.Repair(x.Root); err != nil {
 		x.fault("", err)
 	} else {
-		x.plan = plan
+		x.plan, x.planned = plan, true
 		x.examineStatus()
 		if len(plan.Agents) == 0 {
 			x.problem("", "run: retoma init", "no agent tool is wired in %s", x.Root)

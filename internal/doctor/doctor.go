@@ -48,12 +48,14 @@ type Agent struct {
 	Seen       bool   `json:"seen"`
 
 	Title     string    `json:"title"`
-	Wired     bool      `json:"wired"` // init was run for it, whatever became of the wiring
+	Wired     bool      `json:"wired"`    // init was run for it, whatever became of the wiring
+	Personal  bool      `json:"personal"` // init --global was
 	Installed bool      `json:"installed"`
 	LastSeen  time.Time `json:"last_seen,omitzero"`
 	Reads     []Source  `json:"reads"` // what it gives the model at the start
 	Bytes     int       `json:"bytes"`
-	Tokens    int       `json:"tokens"` // an estimate
+	Tokens    int       `json:"tokens"`   // an estimate
+	Problems  int       `json:"problems"` // how many concern it in particular
 }
 
 // Problem is a fault with its fix.
@@ -69,9 +71,11 @@ type exam struct {
 	agent.Place
 	options Options
 	environ []string
-	repo    *gitrepo.Repo // nil outside Git
-	plan    *setup.Plan   // what is missing from the repository's wiring
-	global  *setup.Plan   // the same for the personal vault
+	repo    *gitrepo.Repo       // nil outside Git
+	plan    *setup.Plan         // what is missing from the repository's wiring
+	planned bool                // that is known, as the settings could be read
+	global  *setup.Plan         // the same for the personal vault
+	faults  map[string][]string // the messages of each tool's problems
 	seen    map[string]time.Time
 	brief   int  // its size
 	lost    bool // a link or an import leads nowhere
@@ -87,6 +91,7 @@ func Run(ctx context.Context, env continuity.Env, o Options) (Report, error) {
 		Report:  Report{Problems: []Problem{}, Notes: []string{}, Fixed: []setup.Change{}},
 		Place:   agent.Place{Root: root, Main: root, Getenv: env.Getenv},
 		options: o,
+		faults:  map[string][]string{},
 		environ: env.Environ,
 	}
 	if x.repo, _ = gitrepo.At(root); x.repo != nil {
@@ -106,8 +111,9 @@ func Run(ctx context.Context, env continuity.Env, o Options) (Report, error) {
 	for _, t := range agent.Tools() {
 		x.Agents = append(x.Agents, x.examineTool(ctx, t))
 	}
-	for _, t := range agent.Tools() {
+	for i, t := range agent.Tools() {
 		x.examineHollow(t)
+		x.Agents[i].Problems = len(x.faults[t.Name])
 	}
 	if ctx.Err() != nil {
 		return x.Report, fault.New("run it again; each tool takes a few seconds to probe", "doctor was interrupted")
@@ -166,6 +172,9 @@ func (x *exam) probe(ctx context.Context, t agent.Tool, a *Agent) {
 // problem reports a fault once. One that several tools share belongs to none.
 func (x *exam) problem(tool, hint, format string, args ...any) {
 	p := Problem{Agent: tool, Message: plain.Line(fmt.Sprintf(format, args...), maxLine), Hint: plain.Line(hint, maxLine)}
+	if !slices.Contains(x.faults[tool], p.Message) {
+		x.faults[tool] = append(x.faults[tool], p.Message)
+	}
 	if i := slices.IndexFunc(x.Problems, func(o Problem) bool { return o.Message == p.Message && o.Hint == p.Hint }); i < 0 {
 		x.Problems = append(x.Problems, p)
 	} else if x.Problems[i].Agent != tool {

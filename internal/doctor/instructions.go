@@ -30,7 +30,7 @@ const (
 // weigh finds what a tool reads when it starts at the root.
 func (x *exam) weigh(t agent.Tool, a *Agent) {
 	w, user := t.Wiring(), x.user(t)
-	names := slices.DeleteFunc(slices.Clone(w.HiddenBy), func(name string) bool { return !x.exists(name) })
+	names := setup.Hiders(x.Root, w)
 	if w.Native && len(names) == 0 {
 		names = []string{setup.AgentsFile}
 	}
@@ -46,31 +46,25 @@ func (x *exam) weigh(t agent.Tool, a *Agent) {
 		names = append(names, user.Instructions)
 	}
 
-	var seen []fs.FileInfo
-	var load func(name string, hops int)
-	load = func(name string, hops int) {
-		info, err := os.Stat(x.path(name))
-		if err != nil || info.IsDir() || slices.ContainsFunc(seen, func(o fs.FileInfo) bool { return os.SameFile(o, info) }) {
-			return
-		}
-		seen = append(seen, info)
-		a.Reads = append(a.Reads, Source{x.short(name), int(info.Size())})
-		if !w.Imports || hops == maxImportHops {
-			return
-		}
-		for _, word := range setup.Imports(x.read(name)) {
-			target := x.locate(name, word)
-			if _, err := os.Stat(x.path(target)); err != nil && strings.EqualFold(filepath.Ext(target), ".md") {
-				x.lost = true
-				x.problem(t.Name, "correct or delete that import", "%s imports %s, which is not there", x.short(name), word)
+	files := new(fileSet)
+	for _, name := range names {
+		if size, fresh := files.add(x.path(name)); fresh {
+			if w.Limit > 0 && name != user.Instructions {
+				size = min(size, x.limit(t))
 			}
-			if filepath.IsAbs(name) || filepath.IsLocal(target) { // a repository's text leads nowhere else
-				load(target, hops+1)
+			a.Reads = append(a.Reads, Source{x.short(name), size})
+			imported := files
+			if w.Repeats {
+				imported = new(fileSet)
+				imported.add(x.path(name))
 			}
+			a.Reads = append(a.Reads, x.imports(t, name, imported, maxImportHops)...)
 		}
 	}
-	for _, name := range names {
-		load(name, 0)
+	for i, s := range a.Reads {
+		if slices.Contains(a.Reads[:i], s) {
+			a.Reads[i].Name += " again"
+		}
 	}
 	if a.Wired && x.brief > 0 {
 		a.Reads = append(a.Reads, Source{"the brief", x.brief})
@@ -81,14 +75,41 @@ func (x *exam) weigh(t agent.Tool, a *Agent) {
 	a.Tokens = (a.Bytes + bytesPerToken - 1) / bytesPerToken
 }
 
-// locate returns the file that a path written in the file from stands for.
-func (x *exam) locate(from, name string) string {
-	if rest, ok := strings.CutPrefix(name, "~/"); ok {
-		return filepath.Join(agent.Home(x.Getenv), rest)
-	} else if filepath.IsAbs(name) {
-		return name
+// imports returns what a file brings in, as far as the tool follows, and
+// reports the imports that lead nowhere.
+func (x *exam) imports(t agent.Tool, name string, seen *fileSet, hops int) []Source {
+	if w := t.Wiring(); !w.Imports || hops == 0 || slices.Contains(w.Literal, name) {
+		return nil
 	}
-	return filepath.Join(filepath.Dir(from), name)
+	var sources []Source
+	for _, word := range setup.Imports(x.read(name)) {
+		target := setup.Locate(word, filepath.Dir(name), agent.Home(x.Getenv))
+		repaired := x.planned && target == setup.AgentsFile // its absence has been named, with a better fix
+		if _, err := os.Stat(x.path(target)); err != nil && !repaired && strings.EqualFold(filepath.Ext(target), ".md") {
+			x.lost = true
+			x.problem(t.Name, "correct or delete that import", "%s imports %s, which is not there", x.short(name), word)
+		}
+		if !filepath.IsAbs(name) && !filepath.IsLocal(target) { // a repository's text leads nowhere else
+			continue
+		}
+		if size, fresh := seen.add(x.path(target)); fresh {
+			sources = append(append(sources, Source{x.short(target), size}), x.imports(t, target, seen, hops-1)...)
+		}
+	}
+	return sources
+}
+
+// fileSet holds files, by whatever name or link they were reached.
+type fileSet []fs.FileInfo
+
+// add returns a file's size, and whether it is there and new to the set.
+func (s *fileSet) add(path string) (size int, fresh bool) {
+	info, err := os.Stat(path)
+	if err != nil || info.IsDir() || slices.ContainsFunc(*s, func(o fs.FileInfo) bool { return os.SameFile(o, info) }) {
+		return 0, false
+	}
+	*s = append(*s, info)
+	return int(info.Size()), true
 }
 
 // listed returns the instruction files that a tool's settings name, and
@@ -103,7 +124,7 @@ func (x *exam) listed(t agent.Tool) []string {
 	var names []string
 	for _, l := range lists {
 		for _, item := range setup.Listed(x.read(l.File), l.Key) {
-			switch name := x.locate("", item); {
+			switch name := setup.Locate(item, ".", agent.Home(x.Getenv)); {
 			case strings.ContainsAny(item, "*?[{") || strings.Contains(item, "://"):
 			case x.exists(name):
 				names = append(names, name)
@@ -163,19 +184,25 @@ func (x *exam) examineHidden(t agent.Tool) {
 	}
 }
 
-// examineLimit reports the text that a tool cuts off. It is only a note for a tool not in use.
-func (x *exam) examineLimit(t agent.Tool, inUse bool) {
-	w := t.Wiring()
-	if w.Limit == 0 {
-		return
-	}
-	limit := w.Limit
+// limit returns how many bytes of a repository's instructions a tool reads, as it is set up.
+func (x *exam) limit(t agent.Tool) int {
+	limit := t.Wiring().Limit
 	for _, name := range append(x.user(t).Configs, agent.CodexConfig) {
 		var settings map[string]any
 		_ = toml.Unmarshal([]byte(x.read(name)), &settings) // a broken file is reported as such
 		n, _ := settings[agent.CodexLimitKey].(int64)
 		limit = cmp.Or(int(n), limit)
 	}
+	return limit
+}
+
+// examineLimit reports the text that a tool cuts off. It is only a note for a tool not in use.
+func (x *exam) examineLimit(t agent.Tool, inUse bool) {
+	w := t.Wiring()
+	if w.Limit == 0 {
+		return
+	}
+	limit := x.limit(t)
 	size := func(dir string) int {
 		for _, name := range append(w.HiddenBy, setup.AgentsFile) {
 			if info, err := os.Stat(x.path(path.Join(dir, name))); err == nil {

@@ -30,27 +30,27 @@ func (x *exam) examineTool(ctx context.Context, t agent.Tool) Agent {
 	a := Agent{
 		Name: t.Name, Title: t.Title, Reads: []Source{},
 		Wired:     slices.Contains(x.plan.Agents, t.Name),
+		Personal:  slices.Contains(x.global.Agents, t.Name),
 		Installed: setup.OnPath(t.Program, x.Getenv("PATH")),
 	}
 	a.LastSeen, a.Seen = x.seen[t.Name]
-	personal := slices.Contains(x.global.Agents, t.Name)
 
 	x.examineSteps(t, x.global)
 	sound := x.examineConfigs(t, a.Wired)
-	if a.Wired || a.Installed || personal {
+	if a.Wired || a.Installed || a.Personal {
 		x.weigh(t, &a)
 	}
 	x.examineLimit(t, a.Wired || a.Installed)
 	if a.Wired {
 		complete := x.examineSteps(t, x.plan)
-		a.Configured = complete && sound && x.hooked(w)
+		a.Configured = x.planned && complete && sound && x.hooked(w)
 		x.examineCopies(t)
 		x.examineHidden(t)
 		x.examineProgram(ctx, t, a)
 	} else if a.Installed && len(x.plan.Agents) > 0 {
 		x.note("%s is installed but not wired here. To wire it: retoma init --agents %s", t.Title, t.Name)
 	}
-	if x.options.Probe && (a.Wired || a.Installed && personal && len(x.plan.Agents) == 0) {
+	if x.options.Probe && (a.Wired || a.Installed && a.Personal && len(x.plan.Agents) == 0) {
 		x.probe(ctx, t, &a)
 	}
 	return a
@@ -81,6 +81,8 @@ func (x *exam) examineSteps(t agent.Tool, plan *setup.Plan) (complete bool) {
 		case s.Optional && s.Tool != "":
 			x.note("%s has no %s in this checkout. To add them: retoma doctor --fix", t.Title, s.What)
 		case s.Optional:
+		case !x.exists(s.File) && s.What == setup.WhatImport && len(setup.Hiders(x.Root, t.Wiring())) > 0:
+			x.problem(t.Name, runFix, "%s hides %s from %s, and there is no %s to import it", x.short(setup.Hiders(x.Root, t.Wiring())[0]), setup.AgentsFile, t.Title, s.File)
 		case !x.exists(s.File):
 			x.problem(t.Name, runFix, "%s is missing, and with it Retoma's %s", x.short(s.File), s.What)
 		case s.What == setup.WhatImport:
@@ -121,7 +123,9 @@ func (x *exam) examineProgram(ctx context.Context, t agent.Tool, a Agent) {
 			"%s is wired, but %s is not on PATH", t.Title, t.Program)
 	default:
 		x.note("%s is wired here, but %s is not on your PATH.", t.Title, t.Program)
-		return
+	}
+	if !a.Installed && !a.Seen {
+		return // what it trusts matters once it is there
 	}
 	if t.Trust != nil {
 		for _, err := range t.Trust(x.Place) {
