@@ -19,10 +19,20 @@ type Health struct {
 	Seen       map[string]time.Time // when each agent tool's hook last fired
 }
 
-// Health reads every item again, and reports what is wrong.
-func (p *Project) Health() (Health, error) {
+// Checkup reports on the hooks and, unless it is to be quick, reads every item
+// again and reports what is wrong.
+func (p *Project) Checkup(quick bool) (h Health, err error) {
+	h.Seen = map[string]time.Time{}
+	for _, t := range slices.Backward(p.journal.Trails()) {
+		if !t.Imported && (t.Voice.Native || len(t.Voice.Relayed) > 0) {
+			h.Seen[t.Agent] = cmp.Or(t.Active, t.Started)
+		}
+	}
+	if h.HookErrors, err = p.journal.Errors(); quick {
+		return h, err
+	}
+	errorsErr := err
 	p.prefetch()
-	h := Health{Seen: map[string]time.Time{}}
 	if err := p.index.Rescan(); err != nil {
 		return h, err
 	}
@@ -51,15 +61,7 @@ func (p *Project) Health() (Health, error) {
 			}
 		}
 	}
-	for _, t := range p.journal.Trails() {
-		hooked := !t.Imported && (t.Voice.Native || len(t.Voice.Relayed) > 0)
-		if _, seen := h.Seen[t.Agent]; hooked && !seen {
-			h.Seen[t.Agent] = cmp.Or(t.Active, t.Started)
-		}
-	}
-	var logErr error
-	h.HookErrors, logErr = p.journal.Errors()
-	return h, errors.Join(brokenErr, factsErr, logErr)
+	return h, errors.Join(errorsErr, brokenErr, factsErr)
 }
 
 // ClearHookErrors forgets the errors that hooks have swallowed.

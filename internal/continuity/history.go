@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -154,22 +153,6 @@ func readAll[Source, Item any](sources []Source, read func(Source) (Item, error)
 		}
 	}
 	return whole
-}
-
-// Checkup is [Project.Health], or if quick only its part about hooks, for a
-// page that reads the items itself.
-func (p *Project) Checkup(quick bool) (h Health, err error) {
-	if !quick {
-		return p.Health()
-	}
-	h.Seen = map[string]time.Time{}
-	for _, t := range slices.Backward(p.journal.Trails()) {
-		if !t.Imported && (t.Voice.Native || len(t.Voice.Relayed) > 0) {
-			h.Seen[t.Agent] = cmp.Or(t.Active, t.Started)
-		}
-	}
-	h.HookErrors, err = p.journal.Errors()
-	return h, err
 }
 
 // placeless returns a function that takes this machine's folders out of a text.

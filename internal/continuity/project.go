@@ -68,6 +68,9 @@ type Project struct {
 	branch   func() string
 	snapshot func() (gitrepo.Snapshot, error)
 	working  sync.WaitGroup // on the snapshot
+
+	modifiedFacts func() map[string]bool
+	verdicts      *journal.Verdicts // on stale facts; loaded on first use
 }
 
 // Open finds the project that holds the working folder. Outside any, the
@@ -139,11 +142,15 @@ func (p *Project) connect() {
 		return p.redactor.Text(p.repo.Branch())
 	})
 	p.snapshot = sync.OnceValues(p.takeSnapshot)
+	p.modifiedFacts = sync.OnceValue(func() map[string]bool { return p.repo.Modified(p.store.Memory()) })
 }
 
 // Close frees what the project holds.
 func (p *Project) Close() {
 	p.working.Wait()
+	if p.verdicts != nil && p.Ready {
+		p.verdicts.Save()
+	}
 	p.index.Close()
 	if p.vault != nil {
 		p.vault.index.Close()

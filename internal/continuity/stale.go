@@ -1,14 +1,18 @@
 package continuity
 
 import (
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"retoma/internal/disk"
 	"retoma/internal/fault"
 	"retoma/internal/gitrepo"
 	"retoma/internal/plain"
@@ -83,6 +87,48 @@ func (p *Project) staleness(f record.Fact, file string) string {
 	if len(f.Paths) == 0 || f.Personal {
 		return ""
 	}
+	// To judge takes Git, several times over. A verdict holds while no stamp moves.
+	stamps, sure := p.stampsOf(file, f.Paths)
+	if p.verdicts == nil {
+		p.verdicts = p.journal.Verdicts()
+	}
+	key := record.Digest(10, file, string(p.Config.Language))
+	if known, ok := p.verdicts.Get(key, stamps); ok && sure {
+		return known
+	}
+	why := p.judgeFact(f, file)
+	if _, err := p.snapshot(); sure && err == nil {
+		p.verdicts.Set(key, stamps, why)
+	}
+	return why
+}
+
+// stampsOf returns a digest of the stamps of a fact's file and of all that its
+// globs could name. It is not sure of it if they are many, or have just changed.
+func (p *Project) stampsOf(file string, globs []string) (digest string, sure bool) {
+	const most = 400
+	var stamps []byte
+	count, now := 0, time.Now()
+	sure = true
+	for _, glob := range slices.Concat([]string{file}, globs) {
+		base, _ := doublestar.SplitPattern(glob + "/*")
+		top, err := p.store.Path(p.store.Spelling(base))
+		if err != nil {
+			return "", false
+		}
+		_ = filepath.WalkDir(top, func(name string, _ fs.DirEntry, _ error) error {
+			stamp, _ := disk.StampOf(name) // a missing file has the zero stamp
+			stamps, count = fmt.Append(stamps, name, stamp), count+1
+			if sure = sure && count <= most && !stamp.Hot(now); !sure {
+				return fs.SkipAll
+			}
+			return nil
+		})
+	}
+	return record.Digest(12, string(stamps)), sure
+}
+
+func (p *Project) judgeFact(f record.Fact, file string) string {
 	p.prefetch()
 	seen := f.Seen
 	if seen == nil {
@@ -112,7 +158,7 @@ func (p *Project) staleness(f record.Fact, file string) string {
 // seenAtCommit returns the digests for a fact that a person wrote or revised:
 // those at the commit that last changed it, or nil while it is not committed.
 func (p *Project) seenAtCommit(f record.Fact, file string) []string {
-	if p.repo == nil || p.repo.Modified(file) {
+	if p.repo == nil || p.modifiedFacts()[file] {
 		return nil
 	}
 	then := p.filesAt(func() gitrepo.Tree { return gitrepo.Tree{Commit: p.repo.LastChange(file)} }, f.Paths)

@@ -20,10 +20,14 @@ func (r *Repo) LastChange(file string) string {
 	return strings.TrimSpace(out)
 }
 
-// Modified reports whether file is untracked or differs from HEAD.
-func (r *Repo) Modified(file string) bool {
-	out, err := r.git("", "status", "--porcelain", "--ignored", "--untracked-files=all", "--", ":(literal)"+file)
-	return err != nil || out != ""
+// Modified returns the files below a folder that are untracked or differ from HEAD.
+func (r *Repo) Modified(folder string) map[string]bool {
+	out, _ := r.git("", "status", "--porcelain", "-z", "--no-renames", "--ignored", "--untracked-files=all", "--", ":(literal)"+folder)
+	files := map[string]bool{}
+	for item := range items(out) {
+		files[item[len("XY "):]] = true
+	}
+	return files
 }
 
 // Contains reports whether commit is HEAD or one of its ancestors.

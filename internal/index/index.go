@@ -83,7 +83,7 @@ func (ix *Index) Close() {
 // Discard deletes the index, and with it every trace of text that is no longer in the store.
 func (ix *Index) Discard() error {
 	ix.Close()
-	return errors.Join(ix.store.Remove(File), ix.store.Remove(File+"-journal"))
+	return errors.Join(ix.store.Remove(File), ix.store.Remove(File+"-journal"), ix.store.Remove(tiedFile))
 }
 
 var errOutdated = errors.New("the index is from another version")

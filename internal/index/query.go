@@ -2,7 +2,6 @@ package index
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"retoma/internal/failure"
@@ -172,23 +171,6 @@ const selectFacts = "SELECT id, path, description, paths FROM facts JOIN files O
 // Facts returns the facts that are not superseded, by file name.
 func (ix *Index) Facts() ([]FactLine, error) {
 	return list(ix, []store.Kind{store.Facts}, scanFact, selectFacts+" ORDER BY path")
-}
-
-// FactsAbout returns up to limit facts whose paths name one of the files: for
-// the first file first, and the narrowest path first.
-func (ix *Index) FactsAbout(files []string, limit int) ([]FactLine, error) {
-	tied, err := list(ix, []store.Kind{store.Facts}, scanFact, selectFacts+" AND paths != '' ORDER BY length(paths) DESC, path")
-	var facts []FactLine
-	for _, file := range files {
-		tied = slices.DeleteFunc(tied, func(f FactLine) bool {
-			about := len(facts) < limit && record.Matches(f.Paths, file)
-			if about {
-				facts = append(facts, f)
-			}
-			return about
-		})
-	}
-	return facts, err
 }
 
 // CountFacts returns the number of facts that are not superseded.

@@ -179,6 +179,13 @@ func (ix *Index) compare(f folder, u *update) error {
 	for _, old := range known {
 		u.removed = append(u.removed, old.n)
 	}
+	return ix.noteFolder(f)
+}
+
+func (ix *Index) noteFolder(f folder) error {
+	if f.kind == store.Facts && !ix.opts.InMemory {
+		_ = ix.store.Remove(tiedFile) // where it cannot be removed, the database cannot be written either
+	}
 	return ix.exec("REPLACE INTO folders VALUES (?, ?, ?)", f.path, int(f.kind), f.stamp)
 }
 
@@ -193,8 +200,8 @@ func (ix *Index) Track(kind store.Kind, file string, write func() error) error {
 	if err := ix.ask(func() error { return nil }, kind); err != nil {
 		return err
 	}
-	before := mix(watch, ix.stamp(watch))
-	if err := write(); err != nil {
+	before, was := mix(watch, ix.stamp(watch)), ix.stamp(file)
+	if err := write(); err != nil || ix.stamp(file) == was && !was.Hot(time.Now()) {
 		return err
 	}
 	// Were the index behind already, moving its stamp by the same step keeps it behind.
@@ -212,7 +219,7 @@ func (ix *Index) Track(kind store.Kind, file string, write func() error) error {
 			}
 			stamp, err := ix.number("SELECT stamp FROM folders WHERE path = ?", f.path)
 			if err == nil {
-				err = ix.exec("REPLACE INTO folders VALUES (?, ?, ?)", f.path, int(kind), stamp+step)
+				err = ix.noteFolder(folder{f.path, kind, stamp + step})
 			}
 			return cmp.Or(err, ix.apply(&u))
 		})
