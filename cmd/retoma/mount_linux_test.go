@@ -60,7 +60,7 @@ func (r *repo) whileFull(pages int, work func()) {
 		err = syscall.Statfs(r.dir, &disk)
 	}
 	if err == nil {
-		err = syscall.Fallocate(int(filler.Fd()), 0, 0, (int64(disk.Bavail)-int64(pages))*int64(disk.Bsize))
+		err = syscall.Fallocate(int(filler.Fd()), 0, 0, int64((int(disk.Bavail)-pages)*os.Getpagesize()))
 	}
 	if err != nil {
 		r.t.Fatal(err)
@@ -149,9 +149,10 @@ func TestReadOnlyFolder(t *testing.T) {
 	}
 	for _, index := range []string{"current", "damaged", "missing"} {
 		r.retoma("status", "--write")
-		if index == "damaged" {
+		switch index {
+		case "damaged":
 			r.write(".retoma/local/index.db", "no database")
-		} else if index == "missing" {
+		case "missing":
 			r.git("clean", "-qxfd", ".retoma/local")
 		}
 		remount(syscall.MS_RDONLY)

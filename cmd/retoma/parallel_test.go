@@ -89,7 +89,9 @@ func TestParallelHooksOfOneSession(t *testing.T) {
 	r.event("s", "start")
 	var jobs []func() error
 	hook := func(session, kind string, args ...string) {
-		jobs = append(jobs, func() error { return r.exec(claudeEvent(r.dir, session, kind, args...), "retoma", "hook", "claude").err() })
+		jobs = append(jobs, func() error {
+			return r.exec(claudeEvent(r.dir, session, kind, args...), "retoma", "hook", "claude").err()
+		})
 	}
 	var edited []string
 	for i := range each {

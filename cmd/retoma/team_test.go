@@ -126,7 +126,7 @@ func (tm *team) pick(m member) {
 		}
 	}
 	res := m.exec(nil, "git", "cherry-pick", "--no-commit", commit)
-	for _, file := range strings.Fields(m.git("diff", "--name-only", "--diff-filter=U")) {
+	for file := range strings.FieldsSeq(m.git("diff", "--name-only", "--diff-filter=U")) {
 		if !slices.Contains(lacking, path.Base(file)) {
 			tm.t.Fatalf("%s: cherry-pick: %v", m.branch, res)
 		}
