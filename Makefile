@@ -28,6 +28,7 @@ cross:
 
 e2e:
 	e2e/run.sh
+	$(GO) test -tags e2e ./e2e/page
 
 # BENCH takes the flags of tools/bench, as in: make bench BENCH="-only '^0 records'"
 bench:

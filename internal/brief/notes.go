@@ -92,7 +92,12 @@ func Denied(l lang.Lang, b guard.Breach, rule guard.Rule) string {
 	line := l.Format("Retoma: this project guards against %s %s.", "Retoma: este projeto não permite %s %s.", verb, code(b.Pattern))
 	if b.Rule > 0 {
 		line += l.Format(" GUARDRAILS.md, rule %d", " GUARDRAILS.md, regra %d", b.Rule)
-		line += strings.TrimRight(": "+sentence(rule.Text, 220)+" "+sentence(rule.Reason, 140), ": ")
+		if rule.Text != "" {
+			line += ": " + sentence(rule.Text, 220)
+		}
+		if rule.Reason != "" {
+			line += l.Pick(" Why: ", " Motivo: ") + sentence(rule.Reason, 140)
+		}
 	}
 	return sentence(line, MaxNote-60) + l.Pick(" If it is needed, ask the user.", " Se for necessário, peça ao usuário.")
 }

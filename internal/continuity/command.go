@@ -86,7 +86,7 @@ func (o *observer) keepResults(v evidence.Verdict, excerpt []string) error {
 	for _, r := range v.Results {
 		seen := evidence.Observation{Check: o.nameOf(r.Check), Outcome: r.Outcome}
 		// A missing runner or a mistyped target says nothing about the code, unless the contract asks for it.
-		if r.Outcome == evidence.Fail && (v.Unavailable || failure.Mistyped(seen.Check, excerpt)) && !o.demanded(seen.Check) {
+		if r.Outcome == evidence.Fail && (v.Unavailable || failure.Mistyped(seen.Check, excerpt)) && !o.demanded(seen.Check, content) {
 			continue
 		}
 		if o.passes != nil && r.Outcome.Passed() {
@@ -107,7 +107,12 @@ func (o *observer) keepResults(v evidence.Verdict, excerpt []string) error {
 	return err
 }
 
-func (o *observer) demanded(check string) bool {
+// demanded reports whether the contract asks for a check that has yet to pass on content, in any spelling.
+func (o *observer) demanded(check, content string) bool {
+	passed := evidence.Observation{Check: check, Outcome: evidence.Pass, Content: content}
+	if slices.ContainsFunc(o.journal.Checks(), func(c journal.Check) bool { return c.Observation == passed }) {
+		return false
+	}
 	c := o.focusOf(o.session.Trail)
 	c.Checks = slices.Concat(c.Checks, o.Config.Checks)
 	return slices.Contains(o.required(c), check)
@@ -123,7 +128,7 @@ func (o *observer) failed(plan evidence.Plan, v evidence.Verdict, excerpt []stri
 	if f.Unavailable {
 		f.Command = o.typed()
 	} else if f.Check && failure.Mistyped(f.Command, excerpt) {
-		f.Check = o.demanded(f.Command)
+		f.Check = o.demanded(f.Command, "")
 	}
 	f = failure.New(f)
 	f.Area, f.Unshared = o.areaOf(f), o.live()
@@ -138,6 +143,10 @@ func (o *observer) failed(plan evidence.Plan, v evidence.Verdict, excerpt []stri
 	elsewhere, sharedErr := o.failureElsewhere(f)
 	var earlier failure.Failure
 	err = errors.Join(err, sharedErr, o.journal.UpdateFailures(o.env.Now(), func(local failure.Ledger) failure.Ledger {
+		// A filter may have cut off the lines by which the failure would be known.
+		if i := slices.IndexFunc(local, f.SameRun); i >= 0 && v.Masked && f.Vague() {
+			f.ID, f.Error, f.Excerpt, f.Area = local[i].ID, local[i].Error, local[i].Excerpt, local[i].Area
+		}
 		var known bool
 		if earlier, known = failure.Join(local, elsewhere).Find(f.ID); !known {
 			return local.With(f)
@@ -197,8 +206,15 @@ func (o *observer) warnOfRepeat(plan evidence.Plan) error {
 func (o *observer) typed() string {
 	if o.spelling == "" {
 		var parts []string
-		for _, c := range shell.Parse(o.event.Command, shell.Place{Root: o.Root, Dir: o.dir}).Commands {
+		parse, place := shell.Parse, shell.Place{Root: o.Root, Dir: o.dir}
+		if o.event.DirAtEnd {
+			parse = shell.ParseEnded
+		}
+		for _, c := range parse(o.event.Command, place).Commands {
 			if len(c.Args) > 0 && !c.Piped && !c.Substituted && !c.Expanded && !shell.Among(c.Name(), "cd echo true set") {
+				if dir, where := place.Locate(c.Dir); len(parts) == 0 && where == shell.Inside && dir != "." && dir != "" {
+					parts = append(parts, "cd "+shell.Quote(dir))
+				}
 				parts = append(parts, strings.Join(c.Layers[0], " "))
 			}
 		}

@@ -28,7 +28,12 @@ func (p *Project) Refresh() error {
 		return err
 	}
 	// The first record then counts no file that was already changed, such as init's own.
-	return p.as(journal.Trail{Key: manualSession, Started: p.env.Now()}, p.markStart)
+	return p.as(journal.Trail{Key: manualSession, Started: p.env.Now()}, func(s *journal.Session) (err error) {
+		if s.Initial == "" {
+			s.Initial, err = p.keepTree()
+		}
+		return err
+	})
 }
 
 func (p *Project) refresh() error {

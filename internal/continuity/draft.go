@@ -59,7 +59,8 @@ func (f *finalizer) draft(s standing) (record.Record, proof) {
 	r.Grade, r.Checks = pr.now.Grade, f.checks(pr)
 
 	contract := f.contract(cmp.Or(s.work, s.ended))
-	review := contract.Review(l, r.Files, pr.now, f.skippedFirst(s, r.Checks))
+	judged := slices.DeleteFunc(slices.Clone(r.Files), func(file string) bool { return slices.Contains(f.session.Work.Prior, file) })
+	review := contract.Review(l, judged, pr.now, f.skippedFirst(s, r.Checks))
 	r.Contract, r.ContractReason, r.Skipped = review.Adherence, review.Reason, review.Skipped
 	r.Files = r.Files[:min(len(r.Files), maxRecordFiles)]
 	r.Gaps = slices.Concat(f.evidenceGaps(pr, r), review.Skipped)

@@ -2,6 +2,7 @@ package continuity
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 
 	"retoma/internal/brief"
@@ -33,6 +34,9 @@ func (o *observer) beforeTool() error {
 		// This makes the session the last to be active, by which Retoma knows its caller.
 		err = s.Append(journal.Step{At: o.now, Kind: journal.Called})
 	}
+	if plan.Writes || len(e.Edits) > 0 { // in case no hook saw the session start
+		err = errors.Join(err, o.markStart(s))
+	}
 	return errors.Join(err, o.warnOfRepeat(plan))
 }
 
@@ -41,10 +45,12 @@ func (o *observer) denial() string {
 	e, l := o.event, o.Config.Language
 	call := guard.Call{Root: o.Root, Dir: o.dir, Command: e.Command}
 	for _, path := range e.Edits {
-		call.Edits = append(call.Edits, o.resolved(path))
+		call.Edits = append(call.Edits, o.names(path)...)
 	}
 	for _, r := range e.Reads {
-		call.Reads = append(call.Reads, guard.Read{Path: o.resolved(r.Path), Whole: r.Whole})
+		for _, name := range o.names(r.Path) {
+			call.Reads = append(call.Reads, guard.Read{Path: name, Whole: r.Whole})
+		}
 	}
 	actions := guard.Inspect(call)
 	if breach, broken := actions.Breaks(o.Config.Guards); broken {
@@ -61,12 +67,20 @@ func (o *observer) denial() string {
 	return ""
 }
 
-// resolved spells a path from the root, also where the tool reached the repository through a link.
-func (p *Project) resolved(path string) string {
-	if file, inside := p.relative(path); inside {
-		return p.Root + "/" + file
+// names returns the paths by which a guard may know a file: its own, spelled from
+// the root, and its target's if it is a link.
+func (p *Project) names(path string) []string {
+	file, inside := p.relative(path)
+	if !inside {
+		return []string{path}
 	}
-	return path
+	path = filepath.Join(p.Root, file)
+	if len(p.Config.Guards) > 0 {
+		if target, err := filepath.EvalSymlinks(path); err == nil && target != path {
+			return []string{path, target}
+		}
+	}
+	return []string{path}
 }
 
 // rule returns a rule of GUARDRAILS.md. A denial stands without its text.

@@ -139,15 +139,33 @@ func (o *observer) prompt() error {
 	if s.Goal == "" {
 		s.Goal = plain.Line(text, maxGoal)
 	}
+	// What changed between a record and the next prompt is the user's own work.
+	anew := o.live() && s.Record != "" && !s.Worked() && !s.Work.InTurn
+	if anew {
+		o.prefetch()
+	}
 	s.Ended, s.Work.InTurn, s.Message = false, true, ""
 	s.Voice.BriefDue = s.Voice.BriefDue || !s.Voice.Briefed && s.Work.Base == ""
 	err := s.Append(journal.Step{At: o.now, Kind: journal.Prompted, Text: plain.Line(text, maxGoal)})
 	if !o.live() || s.Voice.BriefDue && o.event.Heard {
 		return err // the brief takes the prompt as its goal
 	}
-	hints, hintErr := o.hintsFor(plain.Cut(text, maxCommand), nil, maxPromptHints)
+	hints, hintErr := o.hintsFor(gist(text), nil, maxPromptHints)
 	o.offer(hints)
+	if anew {
+		s.Work.Base = ""
+		err = errors.Join(err, o.markStart(s))
+	}
 	return errors.Join(err, hintErr)
+}
+
+// gist returns both ends of a long prompt: the request stands before or after what is pasted.
+func gist(prompt string) string {
+	const end = 1500
+	if len(prompt) <= 2*end {
+		return prompt
+	}
+	return strings.ToValidUTF8(prompt[:end]+"\n"+prompt[len(prompt)-end:], "")
 }
 
 // offer adds the hints that the session has not had, as far as they fit in a note.
@@ -172,6 +190,7 @@ func (o *observer) edits() error {
 		return nil
 	}
 	s.Work.Stuck = ""
+	s.Work.Prior = slices.DeleteFunc(s.Work.Prior, func(file string) bool { return slices.Contains(files, file) })
 	for _, file := range files {
 		if !slices.Contains(s.Work.Edits, file) && len(s.Work.Edits) < maxEdits {
 			s.Work.Edits, fresh = append(s.Work.Edits, file), append(fresh, file)
@@ -240,7 +259,7 @@ func (o *observer) brief() error {
 	s.Voice.BriefDue, s.Voice.Briefed, o.briefed = false, true, true
 	var req ResumeRequest
 	if o.event.Kind == agent.Prompt {
-		req.Goal = plain.Cut(o.mask(o.event.Text), maxCommand)
+		req.Goal = gist(o.mask(o.event.Text))
 	}
 	o.prefetch()
 	b, w, err := o.compose(req, s.Trail, o.journal.Trails())

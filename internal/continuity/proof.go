@@ -23,7 +23,8 @@ const untied = "0"
 // prove grades the present content by the records and by what this checkout has observed since.
 func (p *Project) prove(s standing) proof {
 	var pr proof
-	required := p.required(p.contract(cmp.Or(s.work, s.ended)))
+	contract := p.contract(cmp.Or(s.work, s.ended))
+	required := p.required(contract)
 	records, local := s.records(), p.journal.Checks()
 	// On the same content, what was seen here outranks what a record says, whatever the clocks say.
 	for _, r := range records {
@@ -41,6 +42,7 @@ func (p *Project) prove(s standing) proof {
 			pr.now.Grade = evidence.Failing
 		}
 	}
+	asDeclared(contract, pr.now.Missing, pr.now.Unproven)
 	pr.Grade, pr.Tested = pr.now.Grade, pr.now
 	if s.last != nil {
 		pr.Claims = s.last.Claims
@@ -102,4 +104,15 @@ func (p *Project) required(c record.Contract) []string {
 		}
 	}
 	return checks
+}
+
+// asDeclared respells checks as the contract does: python3 -m pytest may work where pytest does not.
+func asDeclared(c record.Contract, lists ...[]string) {
+	for _, checks := range lists {
+		for i, check := range checks {
+			if at := slices.IndexFunc(c.Checks, func(declared string) bool { return slices.Equal(evidence.Canonical(declared), []string{check}) }); at >= 0 {
+				checks[i] = c.Checks[at]
+			}
+		}
+	}
 }

@@ -2,6 +2,7 @@ package continuity
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"retoma/internal/evidence"
@@ -17,7 +18,7 @@ import (
 func (o *observer) settleFailures(plan evidence.Plan, v evidence.Verdict) error {
 	var passed []string
 	for _, r := range v.Results {
-		if r.Outcome.Passed() {
+		if r.Outcome.Passed() && !r.Overtaken {
 			passed = append(passed, o.nameOf(r.Check))
 		}
 	}
@@ -34,17 +35,21 @@ func (o *observer) settleFailures(plan evidence.Plan, v evidence.Verdict) error 
 	}
 
 	var news failure.Ledger
+	settles := map[string]bool{}
 	for _, f := range known {
 		commands := passed
 		if f.Unavailable {
 			commands = []string{o.typed()}
 		}
-		if !f.Last.After(o.now) || o.live() {
-			if slices.ContainsFunc(commands, func(c string) bool { return f.SettledBy(c, o.event.Output) }) {
-				f = f.Resolve(o.fixOf(f))
-				f.Unshared = o.live()
-				news = append(news, f)
-			}
+		// Many failures come from few commands, and each verdict parses both commands.
+		key := fmt.Sprint(f.State, f.Claim, f.Check, f.Unavailable, f.Command, f.Others)
+		if _, asked := settles[key]; !asked {
+			settles[key] = slices.ContainsFunc(commands, func(c string) bool { return f.SettledBy(c, o.event.Output) })
+		}
+		if settles[key] && o.testsSameWork(f) {
+			f = f.Resolve(o.fixOf(f))
+			f.Unshared = o.live()
+			news = append(news, f)
 		}
 	}
 	if f, ok := o.replaced(plan, news); ok {
@@ -59,6 +64,25 @@ func (o *observer) settleFailures(plan evidence.Plan, v evidence.Verdict) error 
 		}
 		return local
 	}))
+}
+
+// testsSameWork reports whether what has just passed descends from what failed.
+// It does not while that work is in the stash, or on a branch that is not merged.
+func (o *observer) testsSameWork(f failure.Failure) bool {
+	switch {
+	case !o.live():
+		return !f.Last.After(o.now)
+	case o.repo == nil || !f.Check || f.Unavailable || f.Content == o.tree().Content:
+		return true
+	case f.Branch != "" && f.Branch != o.branch() && o.branch() != "":
+		files, _ := o.index.Holders(f.ID) // without them, Git's history decides
+		return o.repo.Parent(o.branch()) == f.Branch || len(o.repo.Committed(files[:min(len(files), 1)])) > 0 || o.repo.Merged(f.Branch)
+	case o.repo.StashedSince(f.Last):
+		then, _ := o.journal.Tree(f.Content)
+		changed, _ := o.changedSince(f.Content)
+		return then.Commit != o.tree().Commit || slices.ContainsFunc(changed, func(file string) bool { return o.tree().Dirty[file] != "" })
+	}
+	return true
 }
 
 // replaced returns the session's last failure, if the command that has just
@@ -93,7 +117,7 @@ func (o *observer) fixOf(f failure.Failure) failure.Fix {
 			return failure.Fix{Files: files}
 		} else if known {
 			// Only this checkout's journal can vouch that nothing was run.
-			return failure.Fix{Commands: o.between(f).Commands, Certain: f.Content == o.tree().Content && f.Session != ""}
+			return failure.Fix{Commands: o.between(f).Commands, Certain: f.Content == o.tree().Content && f.Session != "" && !f.Unavailable}
 		}
 	}
 	if f.Throwaway() {

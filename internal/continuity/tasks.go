@@ -15,6 +15,7 @@ import (
 	"retoma/internal/journal"
 	"retoma/internal/plain"
 	"retoma/internal/record"
+	"retoma/internal/shell"
 	"retoma/internal/store"
 	"retoma/internal/textblock"
 	"retoma/internal/view"
@@ -37,6 +38,12 @@ func (p *Project) StartTask(goal string, c record.Contract) (Written, error) {
 		return Written{}, err
 	}
 	c.Scope, c.Checks = scope, slices.DeleteFunc(slices.Clone(c.Checks), func(check string) bool { return strings.TrimSpace(check) == "" })
+	for i, check := range c.Checks {
+		// A check is kept as it would be typed at the root.
+		if dir, _ := p.relative(p.dir); dir != "." && !strings.HasPrefix(check, "cd ") && !slices.Contains(p.Config.Checks, check) {
+			c.Checks[i] = "cd " + shell.Quote(dir) + " && " + check
+		}
+	}
 	task := record.Task{Goal: strings.TrimSpace(goal), Branch: p.branch(), Contract: c}
 	p.redactor.Fields(&task) // before the goal becomes a name
 	p.prefetch()
@@ -82,7 +89,12 @@ func (p *Project) SwitchTask(prefix string) (Written, error) {
 
 // turnTo points the caller's session and the status file at a task. The caller holds the lock.
 func (p *Project) turnTo(task record.Task, chosen string) Written {
-	err := errors.Join(p.focus(task, chosen), p.as(p.caller(p.journal.Trails()), func(s *journal.Session) error {
+	trails := p.journal.Trails()
+	err := errors.Join(p.focus(task, chosen), p.as(p.caller(trails), func(s *journal.Session) error {
+		if s.Work.Base != "" || s.Worked() {
+			prior := p.edited(s.Trail, trails, nil)
+			s.Work.Prior = prior[:min(len(prior), maxEdits)]
+		}
 		bind(s, task.ID)
 		return p.markStart(s)
 	}))

@@ -1,11 +1,14 @@
 package continuity
 
 import (
+	"cmp"
 	"errors"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"retoma/internal/disk"
 	"retoma/internal/fault"
 	"retoma/internal/gitrepo"
 	"retoma/internal/journal"
@@ -125,6 +128,9 @@ func (p *Project) edited(t journal.Trail, others []journal.Trail, last *record.R
 			old = gitrepo.Tree{Commit: now.Commit}
 			changed, _ = p.changed(old) // within one commit, Git is not asked
 		}
+		if old.Content != "" && old.Content == t.Work.Base {
+			files = slices.DeleteFunc(files, func(file string) bool { return !slices.Contains(changed, file) && p.undone(t, file) })
+		}
 		theirs := map[string]bool{}
 		for _, o := range others {
 			if o.Key != t.Key && o.Active.After(t.Started) {
@@ -140,6 +146,13 @@ func (p *Project) edited(t journal.Trail, others []journal.Trail, last *record.R
 	return slices.CompactFunc(files, func(a, b string) bool { return plain.Composed(a) == plain.Composed(b) })
 }
 
+// undone reports whether a file in which Git sees no change was indeed written or
+// removed during a session: its edit was reverted, or it is scratch or ignored.
+func (p *Project) undone(t journal.Trail, file string) bool {
+	stamp, err := disk.StampOf(filepath.Join(p.Root, file))
+	return err != nil && t.Work.Wrote || err == nil && stamp.Changed > t.Started.UnixNano()
+}
+
 // startOf returns the best known tree from before a session's work.
 func (p *Project) startOf(t journal.Trail, last *record.Record) gitrepo.Tree {
 	if old, ok := p.journal.Tree(t.Work.Base); ok {
@@ -149,7 +162,7 @@ func (p *Project) startOf(t journal.Trail, last *record.Record) gitrepo.Tree {
 		return recordTree(*last)
 	}
 	manual, _ := p.journal.Trail(manualSession)
-	if old, ok := p.journal.Tree(manual.Work.Base); ok {
+	if old, ok := p.journal.Tree(cmp.Or(manual.Work.Base, manual.Initial)); ok {
 		return old
 	}
 	return gitrepo.Tree{Commit: p.tree().Commit}

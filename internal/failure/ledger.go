@@ -24,16 +24,20 @@ const (
 // New completes a failure that has just been seen: f has what the run showed,
 // and gets its ID and error from the excerpt.
 func New(f Failure) Failure {
-	// An error that points at no code, such as "permission denied", says too
-	// little to be the same failure under another command.
 	identity := []string{Signature(f.Excerpt)}
-	if f.Unavailable || len(Places(f.Excerpt)) == 0 {
+	if f.Unavailable || f.Vague() {
 		identity = append(identity, f.Command)
 	}
 	f.ID = newID(identity...)
 	f.Error = plain.Line(cmp.Or(Headline(f.Excerpt), f.Error), maxErrorLength)
 	f.State, f.Count, f.Unshared = Open, 1, true
 	return f
+}
+
+// Vague reports whether f points at no source, as with "permission denied" or make's
+// own last line. That is too little to know it by under another command.
+func (f Failure) Vague() bool {
+	return !slices.ContainsFunc(Places(f.Excerpt), func(place string) bool { return !strings.HasSuffix(strings.ToLower(place), "makefile") })
 }
 
 // Repeats returns f as a further sighting of earlier. The fix of last time is
@@ -51,6 +55,11 @@ func (f Failure) Repeats(earlier Failure) Failure {
 	f.Others = slices.DeleteFunc(commands, func(c string) bool { return c == f.Command })
 	f.Others = f.Others[:min(len(f.Others), maxOthers)]
 	return f
+}
+
+// SameRun reports whether other is open, and came from f's command on f's content.
+func (f Failure) SameRun(other Failure) bool {
+	return other.State == Open && other.Command == f.Command && f.Content != "" && other.Content == f.Content
 }
 
 // ShownBy reports whether f has come from command.

@@ -1,8 +1,11 @@
 package gitrepo
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Committed reports which of the files HEAD holds.
@@ -113,4 +116,24 @@ func (r *Repo) HasBranch(branch string) bool {
 	}
 	return readLine(r.commonDir, "refs", "heads", branch) != "" || readLine(r.commonDir, "reftable", "tables.list") != "" ||
 		strings.Contains(readLine(r.commonDir, "packed-refs")+"\n", " refs/heads/"+branch+"\n")
+}
+
+// Merged reports whether a branch's own commits have reached HEAD, or the branch is gone.
+func (r *Repo) Merged(branch string) bool {
+	if !r.HasBranch(branch) {
+		return true
+	}
+	// A branch with no commit of its own is an ancestor too, while its work is uncommitted.
+	if log := readLine(r.commonDir, "logs", "refs", "heads", branch); log != "" && !strings.Contains(log, "\tcommit") {
+		return false
+	}
+	_, err := r.git("", "merge-base", "--is-ancestor", "refs/heads/"+branch, "HEAD")
+	return err == nil
+}
+
+// StashedSince reports whether the stash holds anything and has changed since a moment.
+func (r *Repo) StashedSince(t time.Time) bool {
+	info, err := os.Stat(filepath.Join(r.commonDir, "logs", "refs", "stash"))
+	const tick = 20 * time.Millisecond // by which a file's time may lag
+	return err == nil && info.Size() > 0 && info.ModTime().Add(tick).After(t)
 }

@@ -92,7 +92,7 @@ func (j *Journal) pruneTrees() {
 		needed[treeFile(f.Content)] = true
 	}
 	for _, t := range j.Trails() {
-		needed[treeFile(t.Work.Base)] = true
+		needed[treeFile(t.Work.Base)], needed[treeFile(t.Initial)] = true, true
 	}
 	for _, f := range trees[kept:] {
 		if file := treesDir + "/" + f.Name(); !needed[file] {

@@ -24,6 +24,8 @@ type Trail struct {
 	Record  string    `json:"record,omitempty" redact:"-"` // the last that it wrote
 	// Recorded has the files that its hooks saw edited before that record.
 	Recorded []string `json:"recorded,omitempty"`
+	// Initial is the content when Retoma was set up, for a session with no better start.
+	Initial string `json:"initial,omitempty" redact:"-"`
 	// Imported marks a session read from a transcript, where no hook ran.
 	Imported bool `json:"imported,omitempty"`
 
@@ -39,6 +41,8 @@ type Work struct {
 	Edits  []string               `json:"edits,omitempty"`
 	Checks []evidence.Observation `json:"checks,omitempty"` // the latest result of each
 	Wrote  bool                   `json:"wrote,omitempty"`  // a command may have changed files
+	// Prior has the files edited before its task was started or chosen, which that task's scope does not judge.
+	Prior []string `json:"prior,omitempty"`
 	// Unproven marks edits that were finalized with no passing check.
 	Unproven bool `json:"unproven,omitempty"`
 	InTurn   bool `json:"in_turn,omitempty"`
