@@ -35,13 +35,13 @@ func usedRepo(t *testing.T) *repo {
 }
 
 // untrusted clones r, and fills the folder ../outside with what a link might lead to.
-func (r *repo) untrusted(options ...string) *repo {
+func (r *repo) untrusted() *repo {
 	r.t.Helper()
 	for _, name := range []string{"file", "folder/note.md", "folder/config.toml", "folder/2026-01/20260101-120000000-aaaaaa.md", "folder/settings.json"} {
 		r.write("../outside/"+name, "---\nformat: 1\nnext: "+fromOutside+"\n---\n1. "+fromOutside+"\ntest:\n")
 	}
 	_ = syscall.Mkfifo(r.path("../outside/pipe"), 0o666) // whoever reads it waits for ever
-	return r.cloned(options...)
+	return r.cloned()
 }
 
 // useEverything runs each command, which may fail but must end, with no crash

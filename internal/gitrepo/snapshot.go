@@ -204,9 +204,10 @@ func parseStatus(status string) (commit string, changes map[string]change) {
 		case '1': // 1 XY sub modeHead modeIndex modeTree idHead idIndex path
 			f := strings.SplitN(item, " ", 9)
 			c := change{head: version(f[3], f[6]), mode: f[5], ifMissing: absent}
-			if f[1][1] == '.' {
+			switch f[1][1] {
+			case '.':
 				c.now = version(f[4], f[7])
-			} else if f[1][1] == 'D' {
+			case 'D':
 				c.now = absent
 			}
 			changes[f[8]] = c

@@ -73,13 +73,10 @@ func Slug(text string, limit int, fallback string) string {
 	}, strings.ToLower(norm.NFD.String(text)))
 	slug := ""
 	for word := range strings.FieldsSeq(folded) {
-		if slug == "" {
-			slug = word[:min(len(word), limit)]
-		} else if len(slug)+1+len(word) <= limit {
-			slug += "-" + word
-		} else {
+		if slug != "" && len(slug)+1+len(word) > limit {
 			break
 		}
+		slug = strings.TrimPrefix(slug+"-"+word[:min(len(word), limit)], "-")
 	}
 	switch strings.TrimRight(slug, "0123456789") {
 	case "":
