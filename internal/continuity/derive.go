@@ -96,17 +96,13 @@ func (p *Project) deriveTask(w *work) error {
 func (p *Project) deriveStory() error {
 	const mostTasks = 10
 	l := p.Config.Language
-	months, err := p.index.Story()
+	open, err := p.index.OpenInStory(mostTasks + 1)
 	if err != nil {
 		return err
 	}
 	var present view.Present
 	if newest, _ := p.lastRecord(index.RecordQuery{Shared: true}); newest != nil { // the index has just answered
-		present.Direction = newest.Direction
-	}
-	open, err := p.index.OpenInStory(mostTasks + 1)
-	if err != nil {
-		return err
+		present.Direction, present.Recorded = newest.Direction, true
 	}
 	present.MoreTasks = len(open) > mostTasks
 	for _, t := range open[:min(len(open), mostTasks)] {
@@ -116,9 +112,13 @@ func (p *Project) deriveStory() error {
 		}
 		present.Tasks = append(present.Tasks, task)
 	}
+	story, err := p.index.Story(view.Opening(l, present))
+	if err != nil {
+		return err
+	}
 	return p.store.Derive(store.Section{
 		File: store.ProjectStatus, Block: store.StoryBlock(), At: textblock.End, Title: l.Pick("Project status", "Status do projeto"),
-		Body: func(func() string) string { return view.Story(l, present, months) },
+		Body: func(func() string) string { return story },
 	})
 }
 
@@ -129,10 +129,10 @@ func (p *Project) deriveFacts(personal bool) error {
 	if !sh.store.Exists(sh.store.Memory()) {
 		return nil
 	}
-	facts, err := sh.index.Facts()
-	if err != nil {
-		return err
-	}
+	return sh.index.ListFacts(file, func(facts []index.FactLine) error { return p.listFacts(sh, file, facts) })
+}
+
+func (p *Project) listFacts(sh *shelf, file string, facts []index.FactLine) error {
 	return sh.store.Derive(store.Section{
 		File: file, Block: store.FactsBlock(), At: textblock.End, Title: p.Config.Language.Pick("Facts", "Fatos"), Optional: true,
 		Body: func(around func() string) string {

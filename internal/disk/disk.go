@@ -77,21 +77,39 @@ func (d *Dir) lstat(name string) (string, fs.FileInfo, error) {
 
 // Read returns the content of name, and refuses more than limit bytes.
 func (d *Dir) Read(name string, limit int64) ([]byte, error) {
+	var b bytes.Buffer
+	err := d.read(&b, name, limit)
+	return b.Bytes(), err
+}
+
+// ReadString is [Dir.Read] for a file that is too large to copy once more.
+func (d *Dir) ReadString(name string, limit int64) (string, error) {
+	var b strings.Builder
+	err := d.read(&b, name, limit)
+	return b.String(), err
+}
+
+type buffer interface {
+	io.Writer
+	Grow(n int)
+}
+
+func (d *Dir) read(into buffer, name string, limit int64) error {
 	full, info, err := d.lstat(name)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if info.Size() > limit {
-		return nil, fault.New("shorten or split it", "%s is larger than the limit of %d KiB", name, limit>>10)
+		return fault.New("shorten or split it", "%s is larger than the limit of %d KiB", name, limit>>10)
 	}
 	f, err := os.OpenFile(full, os.O_RDONLY|noPoll, 0)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer f.Close()
-	buf := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	_, err = buf.ReadFrom(io.LimitReader(f, limit))
-	return buf.Bytes(), err
+	into.Grow(int(info.Size()) + bytes.MinRead)
+	_, err = io.Copy(into, io.LimitReader(f, limit))
+	return err
 }
 
 // List returns the entries of the folder name, unsorted. A missing folder is empty.
@@ -122,13 +140,16 @@ func (d *Dir) Open(name string, flag int) (*os.File, error) {
 }
 
 // Write replaces name, and returns once the content is on the disk.
-func (d *Dir) Write(name string, data []byte) error { return d.replace(name, data, true) }
+func (d *Dir) Write(name string, data []byte) error { return d.replace(name, string(data), true) }
+
+// WriteString is [Dir.Write] for a text that is too large to copy once more.
+func (d *Dir) WriteString(name, text string) error { return d.replace(name, text, true) }
 
 // Put replaces name without waiting for the disk. It suits what can be made
 // again: the content survives a kill, but perhaps not a power cut.
-func (d *Dir) Put(name string, data []byte) error { return d.replace(name, data, false) }
+func (d *Dir) Put(name string, data []byte) error { return d.replace(name, string(data), false) }
 
-func (d *Dir) replace(name string, data []byte, durable bool) error {
+func (d *Dir) replace(name, text string, durable bool) error {
 	full, old, err := d.lstat(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = makeFolder(filepath.Dir(full), durable)
@@ -144,7 +165,7 @@ func (d *Dir) replace(name string, data []byte, durable bool) error {
 		if old != nil {
 			_ = f.Chmod(old.Mode().Perm()) // some file systems have no modes
 		}
-		if _, err = f.Write(data); err == nil && durable {
+		if _, err = f.WriteString(text); err == nil && durable {
 			err = f.Sync()
 		}
 		// Windows cannot rename an open file.

@@ -177,7 +177,7 @@ func (ix *Index) insertRecord(n int64, r *record.Record, entry string, u *update
 	err := ix.exec("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
 		n, r.ID, r.Task, r.Branch, string(r.Status), r.Private, len(r.Decisions)+len(r.Claimed()) > 0, entry)
 	if !r.Private {
-		err = cmp.Or(err, ix.exec("REPLACE INTO chapters VALUES (?, ?, NULL, NULL)", view.Month(r.ID), r.Task))
+		err = cmp.Or(err, ix.exec("REPLACE INTO chapters(month, task) VALUES (?, ?)", view.Month(r.ID), r.Task))
 	}
 	for _, f := range r.AllFailures() {
 		u.failures[f.ID] = true
@@ -200,7 +200,7 @@ func (ix *Index) insertTask(n int64, t *record.Task, u *update) error {
 		ix.exec(outdateChapters, t.ID))
 }
 
-const outdateChapters = `UPDATE chapters SET text = NULL WHERE task = ?1 AND text NOT NULL
+const outdateChapters = `UPDATE chapters SET size = NULL, text = NULL WHERE task = ?1 AND size NOT NULL
 	AND month IN (SELECT substr(id, 1, 6) FROM records WHERE task = ?1)`
 
 func (ix *Index) insertFact(n int64, f *record.Fact) error {

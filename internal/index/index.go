@@ -22,7 +22,7 @@ const File = store.Local + "/index.db"
 
 // revision changes with anything that changes the index's content but not its
 // schema, such as the wording of the story or the splitting of words.
-const revision = 3
+const revision = 4
 
 const schema = `
 CREATE TABLE folders(path TEXT PRIMARY KEY, kind INT, stamp INT) WITHOUT ROWID;
@@ -41,7 +41,9 @@ CREATE INDEX failures_id ON failures(id, record);
 CREATE INDEX failures_open ON failures(claim, record) WHERE open AND latest;
 CREATE TABLE facts(file INTEGER PRIMARY KEY, id, description, paths);
 CREATE TABLE supersedes(file INT, old);
-CREATE TABLE chapters(month, task, first, text, PRIMARY KEY(month, task)) WITHOUT ROWID;
+CREATE TABLE chapters(month, task, first, size, text, PRIMARY KEY(month, task));
+CREATE INDEX chapters_told ON chapters(month, first, size);
+CREATE INDEX chapters_outdated ON chapters(month, task) WHERE size ISNULL;
 ` + searchSchema
 
 // Options configures an index.

@@ -14,6 +14,10 @@ import (
 // It is removed whenever the index takes in a change to a fact.
 const tiedFile = store.Local + "/tied.json"
 
+// manyFacts is the number past which a hook or a finalize does not stat each fact.
+// An edit in place then reaches them with the next brief, prompt or search.
+const manyFacts = 128
+
 type tiedPaths struct {
 	Stamp int64
 	Many  bool // there are too many facts for Stamp to cover edits in place
@@ -66,7 +70,7 @@ func (ix *Index) tiedFacts() ([]FactLine, error) {
 // noteTied writes [tiedFile]. If it cannot, only speed is lost.
 func (ix *Index) noteTied() {
 	count, err := ix.CountFacts()
-	note := tiedPaths{Many: count > 2*watched}
+	note := tiedPaths{Many: count > manyFacts}
 	stamp, sure := ix.tiedStamp(note.Many)
 	ix.synced[store.Facts] = false // the list must be no older than the stamp
 	tied, listErr := ix.tiedFacts()

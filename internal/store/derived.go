@@ -43,8 +43,7 @@ type Section struct {
 
 // Derive brings a section up to date, and writes only if that changes the file.
 func (s *Store) Derive(sec Section) error {
-	data, err := s.Read(sec.File, maxDerived)
-	old := string(data)
+	old, err := s.ReadString(sec.File, maxDerived)
 	text := old
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -52,7 +51,7 @@ func (s *Store) Derive(sec Section) error {
 	case err != nil:
 		return err
 	case strings.HasPrefix(old, "\xff\xfe"), strings.HasPrefix(old, "\xfe\xff"):
-		text = plain.Decode(data) // a UTF-8 block cannot stand in a UTF-16 file
+		text = plain.Decode([]byte(old)) // a UTF-8 block cannot stand in a UTF-16 file
 	case !strings.Contains(old, "\n"):
 		text = strings.ReplaceAll(old, "\r", "\n") // nor in one whose lines end in CR alone
 	}
@@ -78,14 +77,14 @@ func (s *Store) Derive(sec Section) error {
 	if sec.Limit > 0 && len(updated) > sec.Limit {
 		return fault.New("move some of its text to another file", "%s is not brought up to date, as it would pass the limit of %d KiB", sec.File, sec.Limit>>10)
 	}
-	return s.Write(sec.File, []byte(updated))
+	return s.WriteString(sec.File, updated)
 }
 
 // Conflict reports a Git conflict in the part of a file that is a person's. One
 // in the derived block heals at the next write.
 func (s *Store) Conflict(file string, derived textblock.Block) error {
-	data, _ := s.Read(file, maxDerived) // deriving reports a file that cannot be read
-	return conflict(file, string(data), derived)
+	text, _ := s.ReadString(file, maxDerived) // deriving reports a file that cannot be read
+	return conflict(file, text, derived)
 }
 
 func conflict(file, text string, derived textblock.Block) error {

@@ -26,7 +26,7 @@ func Month(recordID string) string { return recordID[:min(len(recordID), len("20
 // MonthHeading opens the part of the story for a [Month].
 func MonthHeading(l lang.Lang, month string) string {
 	t, err := time.Parse("200601", month)
-	if err != nil {
+	if err != nil || t.Unix() == 0 {
 		return "\n## " + l.Pick("Undated", "Sem data") + "\n"
 	}
 	names := strings.Fields("Janeiro Fevereiro Março Abril Maio Junho Julho Agosto Setembro Outubro Novembro Dezembro")
@@ -43,7 +43,7 @@ func when(r record.Record) time.Time {
 
 // day returns the date of a record, or "?".
 func day(r record.Record) string {
-	if when(r).IsZero() {
+	if when(r).Unix() <= 0 { // an import gives 1970 to what has no date
 		return "?"
 	}
 	return when(r).Format(time.DateOnly)
@@ -162,12 +162,12 @@ type Present struct {
 	record.Direction
 	Tasks     []OpenTask
 	MoreTasks bool
+	Recorded  bool // there is a record
 }
 
-// Story returns the derived block of PROJECT_STATUS.md: the present, then the months.
-func Story(l lang.Lang, p Present, months string) string {
+// Opening returns the start of the derived block of PROJECT_STATUS.md, which the months follow.
+func Opening(l lang.Lang, p Present) string {
 	var b strings.Builder
-	b.Grow(len(months) + 4096)
 	b.WriteString(l.Pick(
 		"_Retoma writes this block from its records; text outside it is yours. Agents read AGENT_STATUS.md instead._\n\n## Now\n\n",
 		"_O Retoma escreve este bloco a partir dos registros; o texto fora dele é seu. Agentes leem AGENT_STATUS.md._\n\n## Agora\n\n"))
@@ -202,12 +202,11 @@ func Story(l lang.Lang, p Present, months string) string {
 	switch {
 	case p.MoreTasks:
 		b.WriteString(l.Pick("- Older open tasks: `retoma task list`\n", "- Tarefas abertas mais antigas: `retoma task list`\n"))
-	case len(p.Tasks) == 0 && months == "":
+	case len(p.Tasks) == 0 && !p.Recorded:
 		b.WriteString(l.Pick("Nothing is recorded yet. The story starts with the first `retoma finalize`.\n",
 			"Nada foi registrado ainda. A história começa no primeiro `retoma finalize`.\n"))
 	case len(p.Tasks) == 0:
 		b.WriteString(l.Pick("- No task is open.\n", "- Nenhuma tarefa aberta.\n"))
 	}
-	b.WriteString(months)
 	return b.String()
 }

@@ -102,10 +102,10 @@ Encerrada à mão como concluída. 1 registro.
 }
 
 func TestStoryOpensWithThePresent(t *testing.T) {
-	got := Story(lang.English, Present{
+	got := Opening(lang.English, Present{
 		Direction: record.Direction{Phase: "beta", Questions: []string{"Keep X?"}},
 		Tasks:     []OpenTask{{Goal: "Goal", File: "t.md", Branch: "main", Status: record.Blocked, Blocker: "no key", Next: "ask"}},
-	}, MonthHeading(lang.English, Month("20260301-000000000-abcdef")))
+	}) + MonthHeading(lang.English, Month("20260301-000000000-abcdef"))
 	const want = `## Now
 
 - **Phase:** beta
