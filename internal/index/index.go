@@ -22,7 +22,7 @@ const File = store.Local + "/index.db"
 
 // revision changes with anything that changes the index's content but not its
 // schema, such as the wording of the story or the splitting of words.
-const revision = 4
+const revision = 5
 
 const schema = `
 CREATE TABLE folders(path TEXT PRIMARY KEY, kind INT, stamp INT) WITHOUT ROWID;

@@ -131,10 +131,7 @@ func (l *lookup) guessAt(i int) error {
 	if len(t.word) < shortestPrefix || t.word[0] < 'a' || !utf8.ValidString(t.word[:2]) {
 		return nil
 	}
-	var slips map[string]bool
-	if len(t.word) >= shortestSlip && strings.Trim(t.word, "abcdefghijklmnopqrstuvwxyz") == "" {
-		slips = words.Slips(t.word)
-	}
+	correct := len(t.word) >= shortestSlip && strings.Trim(t.word, "abcdefghijklmnopqrstuvwxyz") == ""
 	var guesses []string
 	for _, mark := range []string{headMark, ""} {
 		start := mark + t.word[:2]
@@ -142,7 +139,7 @@ func (l *lookup) guessAt(i int) error {
 			known := r.ColumnText(0)[len(mark):]
 			// "migrat" is on its way to "migration", but already past the stem.
 			overshoots := len(known) >= 4 && strings.HasPrefix(t.word, known) && len(t.word) <= len(known)+3
-			if strings.HasPrefix(known, t.word) || overshoots || len(known) > shortestPrefix && slips[known] {
+			if strings.HasPrefix(known, t.word) || overshoots || correct && len(known) > shortestPrefix && words.Slip(t.word, known) {
 				guesses = append(guesses, known)
 			}
 		}, "SELECT term FROM vocabulary WHERE term >= ? AND term <= ? LIMIT 1000", start, start+string(utf8.MaxRune))

@@ -133,7 +133,7 @@ func (q *question) concern(d document, m *match, sizes [shelves]float64) (best f
 				}
 			}
 		}
-		needed := bar * math.Pow(max(p.mass, 1), 0.55)
+		needed := bar * math.Pow(max(p.mass, 1), 0.5)
 		if p.inner {
 			needed *= 1.4
 		}

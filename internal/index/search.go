@@ -138,6 +138,10 @@ func (s *searcher) choose(hits []Hit) []Hit {
 		if s.Strong && hit.Score < nearBest*hits[0].Score {
 			break
 		}
+		// The vault may have a fact that the project has too.
+		if s.Strong && slices.ContainsFunc(chosen, func(h Hit) bool { return h.Personal != hit.Personal && h.Title == hit.Title }) {
+			continue
+		}
 		if first, known := firstOfTask[hit.task]; !known {
 			firstOfTask[hit.task] = hit
 		} else if twins(first, hit) {

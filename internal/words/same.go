@@ -14,7 +14,7 @@ func Same(a, b string) bool {
 	if len(x.terms) == 0 || len(y.terms) == 0 {
 		return strings.EqualFold(strings.TrimSpace(a), strings.TrimSpace(b))
 	}
-	if !slices.Equal(x.exact, y.exact) {
+	if !slices.Equal(x.exact, y.exact) || x.hedged != y.hedged {
 		return false
 	}
 	y.adopt(x)
@@ -35,9 +35,10 @@ const negation = StopMark + "not"
 
 // statement is a sentence, reduced to what it claims.
 type statement struct {
-	order []string       // its terms, with the stop words that give them roles
-	terms map[string]int // where each term first stands in order
-	exact []string       // numbers and comparisons
+	order  []string       // its terms, with the stop words that give them roles
+	terms  map[string]int // where each term first stands in order
+	exact  []string       // numbers and comparisons
+	hedged bool           // it holds only at times, or only permits
 }
 
 func readStatement(text string) statement {
@@ -51,6 +52,8 @@ func readStatement(text string) statement {
 		case w.Form == Joined || w.Form == Single || isFiller(term):
 		case isNegation(w.Text) || w.Text == "no" && !portuguese:
 			s.order = append(s.order, negation)
+		case isHedge(w.Text):
+			s.hedged = true
 		case slices.Contains([]string{"to", "from", "into", "than", "para"}, w.Text):
 			s.order = append(s.order, term)
 		case !isStop(w.Text):
@@ -75,6 +78,14 @@ func isNegation(word string) bool {
 	switch word {
 	case "not", "never", "t", "cannot", "dont", "without", "avoid", "instead", "rather", "off", "nor",
 		"nao", "nunca", "jamais", "sem", "nem", "evite", "evitar":
+		return true
+	}
+	return false
+}
+
+func isHedge(word string) bool {
+	switch word {
+	case "some", "may", "might", "sometimes", "optionally", "alguns", "algumas", "talvez", "opcionalmente":
 		return true
 	}
 	return false
@@ -116,10 +127,14 @@ func (s *statement) without(other statement) []string {
 	return terms
 }
 
-// narrows reports whether adding the term alone can change what is claimed.
+// narrows reports whether adding the term alone can change what is claimed, as a
+// restriction, an environment, a platform or a state does.
 func narrows(term string) bool {
-	return len(term) <= 2 || slices.ContainsFunc([]string{"only", "except", "unless", "stop", "longer", "exceto", "somente"},
-		func(word string) bool { return Stem(word) == term })
+	return len(term) <= 2 || lists(" only except unless stop longer exceto somente"+
+		" staging production prod development dev local remote preview release debug homologacao producao desenvolvimento"+
+		" windows linux macos ios android web mobile desktop frontend backend"+
+		" failed new old legacy public private internal external admin unit integration"+
+		" novo antigo legado publico privado interno externo unitario", term)
 }
 
 // deniesAs reports whether what follows each negation in s closely follows one in the other too.

@@ -1,15 +1,20 @@
 package words
 
 import (
+	"hash/crc32"
 	"strings"
+	"sync/atomic"
 	"unicode/utf8"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
+	"github.com/blevesearch/snowballstem/portuguese"
 )
 
 // Stem cuts English and Portuguese endings off a word from [Split].
 //
-// One set of rules serves both languages, because nothing tells the language of
-// a word in a two-word query, and Snowball's Portuguese rules need the accents
-// that people leave out. It also lets "migration" and "migração" meet.
+// Every word passes through Snowball's rules for both languages, because nothing
+// tells the language of a word in a two-word query.
 func Stem(word string) string {
 	if len(word) < 3 || strings.ContainsAny(word, "0123456789") {
 		return word
@@ -17,74 +22,98 @@ func Stem(word string) string {
 	if word[0] >= utf8.RuneSelf {
 		return withoutCyrillicEnding(word)
 	}
-	if stem := irregular(word); stem != "" {
-		return stem
+	slot := &recent[crc32.ChecksumIEEE([]byte(word))%uint32(len(recent))]
+	known := slot.Load()
+	if known == nil || known.word != word {
+		word = strings.Clone(word) // or the text that it is part of would be kept
+		known = &stemmed{word, stem(word)}
+		slot.Store(known)
 	}
-	word = singular(word)
-	if stem := irregular(word); stem != "" {
-		return stem
+	return known.stem
+}
+
+type stemmed struct{ word, stem string }
+
+// recent spares Snowball the words that it has just seen, which are most of those in an index.
+var recent [1 << 13]atomic.Pointer[stemmed]
+
+func stem(word string) string {
+	if !keptWhole(word) {
+		word = regular(singular(word))
 	}
-	// A second round makes "rendered" end where "render" does.
-	for range 2 {
-		word = withoutEnding(word)
+	if keptWhole(word) {
+		return word
 	}
-	if n := len(word); n > 3 && strings.IndexByte("aeiouy", word[n-1]) >= 0 && !keepsVowel(word) {
-		word = word[:n-1]
+	env := snowballstem.NewEnv(respelled(word))
+	english.Stem(env)
+	if word = env.Current(); keptWhole(word) {
+		return word
 	}
-	if n := len(word); n > 4 && word[n-1] == word[n-2] {
-		word = word[:n-1]
+	// "migrate" and "migration" are now "migrat", and are to meet "migrar".
+	if short, ok := strings.CutSuffix(word, "at"); ok && len(short) >= 4 {
+		word = short
+	}
+	env.SetCurrent(word)
+	portuguese.Stem(env)
+	word = env.Current()
+	if n := len(word); n > 3 && word[n-1] == word[n-2] && strings.IndexByte("bdgmnpt", word[n-1]) >= 0 {
+		return word[:n-1] // "logger"
+	} else if strings.HasSuffix(word, "ific") {
+		return word[:n-2] // "notificar" meets "notify"
 	}
 	return word
 }
 
-// irregular returns the stem of a word that the rules would get wrong, or "".
-func irregular(word string) string {
+// keptWhole reports whether the rules would turn a word into another, as they would "docker" into "dock".
+func keptWhole(word string) bool {
 	switch word {
-	case "use", "used", "using", "usage", "usar", "usa", "uso", "usado", "usada", "usando", "usam", "usou":
+	case "redis", "https", "cors", "news", "alias", "docker", "header", "format", "embed", "add", "use", "item", "ios", "aws",
+		"data", "mode", "beta", "meta", "java", "demo", "logo", "repo", "plane", "party", "dado", "redo":
+		return true
+	}
+	return false
+}
+
+// regular returns the form of a word from which the rules reach its stem.
+func regular(word string) string {
+	switch word {
+	case "usage", "usar", "usa", "uso", "usado", "usada", "usando", "usam", "usou":
 		return "use"
-	case "add", "added", "adding":
+	case "added", "adding":
 		return "add"
 	case "ran":
 		return "run"
 	case "built":
 		return "build"
 	case "wrote", "written":
-		return "writ"
+		return "write"
 	case "broke", "broken":
 		return "break"
 	case "sent":
 		return "send"
 	case "kept":
 		return "keep"
-	case "indices":
+	case "indice":
 		return "index"
 	case "children":
 		return "child"
 	case "decision", "decisao":
-		return "decid"
+		return "decide"
+	case "failure":
+		return "fail"
+	case "creation":
+		return "create"
 	case "ids":
 		return "id"
-	case "item", "iten":
+	case "iten":
 		return "item"
-	case "error", "erro":
-		return "err"
-	case "alias", "aliases", "aliased":
-		return "alias"
-	case "redis", "https", "cors", "news", "docker", "header", "string", "portal", "comment", "format":
-		return word
+	case "error":
+		return "erro"
 	}
-	return ""
+	return word
 }
 
-// keepsVowel reports whether a word would become another without its last letter.
-func keepsVowel(word string) bool {
-	switch word {
-	case "data", "mode", "beta", "meta", "java", "demo", "logo", "repo", "cors", "plane", "party", "dado", "redo":
-		return true
-	}
-	return false
-}
-
+// singular undoes the plurals that Snowball knows only with their accents, or in one language.
 func singular(word string) string {
 	n := len(word)
 	if n < 4 || word[n-1] != 's' {
@@ -118,62 +147,15 @@ func singular(word string) string {
 	return word[:n-1]
 }
 
-// An ending is cut where at least stem bytes stay, and gives way to what is in its place.
-type ending struct {
-	text  string
-	stem  int
-	place string
-}
-
-// withoutEnding applies the first ending that fits. They are sorted by their last letter for speed.
-func withoutEnding(word string) string {
-	switch word[len(word)-1] {
-	case 'a':
-		return cutEnding(word, []ending{{"encia", 4, ""}, {"ancia", 4, ""}, {"adora", 4, ""}, {"ada", 3, ""}, {"ida", 4, ""}, {"ava", 4, ""}, {"iva", 5, ""}, {"ica", 5, ""}, {"ia", 4, ""}})
-	case 'c':
-		return cutEnding(word, []ending{{"ic", 4, ""}})
-	case 'd':
-		return cutEnding(word, []ending{{"eed", 1, "eed"}, {"ated", 4, ""}, {"ied", 2, "y"}, {"ized", 4, ""}, {"ised", 5, ""}, {"ed", 3, ""}})
-	case 'e':
-		return cutEnding(word, []ending{{"amente", 4, ""}, {"mente", 6, ""}, {"idade", 4, ""}, {"ate", 4, ""}, {"ize", 4, ""}, {"ise", 5, ""},
-			{"ance", 5, ""}, {"ence", 5, ""}, {"ente", 5, ""}, {"able", 4, ""}, {"ible", 5, ""}, {"ive", 5, ""}, {"ilure", 2, "il"}})
-	case 'g':
-		return cutEnding(word, []ending{{"ating", 4, ""}, {"izing", 4, ""}, {"ising", 5, ""}, {"ing", 3, ""}})
-	case 'i':
-		return cutEnding(word, []ending{{"ei", 3, ""}})
-	case 'l':
-		return cutEnding(word, []ending{{"avel", 4, ""}, {"ivel", 5, ""}, {"al", 5, ""}, {"ful", 4, ""}})
-	case 'm':
-		return cutEnding(word, []ending{{"aram", 3, ""}, {"eram", 3, ""}, {"iram", 3, ""}, {"avam", 3, ""}, {"agem", 2, "ag"}, {"am", 3, ""}, {"em", 4, ""}})
-	case 'n':
-		return cutEnding(word, []ending{{"ization", 4, ""}, {"isation", 4, ""}, {"ification", 3, "if"}, {"ation", 4, ""}, {"ation", 2, "at"}, {"ssion", 2, "ss"}, {"tion", 3, "t"}, {"sion", 4, "s"}})
-	case 'o':
-		return cutEnding(word, []ending{{"izacao", 4, ""}, {"acao", 3, ""}, {"icao", 3, ""}, {"ssao", 2, "ss"}, {"sao", 4, "s"}, {"amento", 3, ""}, {"imento", 4, ""}, {"mento", 4, "ment"},
-			{"ando", 4, ""}, {"endo", 3, ""}, {"indo", 3, ""}, {"ado", 3, ""}, {"ido", 4, ""}, {"ivo", 5, ""}, {"ico", 5, ""}, {"io", 4, ""}})
-	case 'r':
-		return cutEnding(word, []ending{{"ador", 4, ""}, {"ator", 4, ""}, {"izar", 4, ""}, {"ier", 4, "y"}, {"ar", 3, ""}, {"er", 4, ""}, {"ir", 4, ""}, {"tor", 4, "t"}})
-	case 's':
-		return cutEnding(word, []ending{{"iness", 4, "y"}, {"ness", 4, ""}})
-	case 't':
-		return cutEnding(word, []ending{{"ment", 5, ""}, {"ment", 0, "ment"}, {"ent", 5, ""}})
-	case 'u':
-		return cutEnding(word, []ending{{"ou", 3, ""}, {"eu", 4, ""}, {"iu", 4, ""}})
-	case 'y':
-		return cutEnding(word, []ending{{"ability", 4, ""}, {"ibility", 5, ""}, {"ity", 4, ""}, {"ency", 5, ""}, {"ply", 0, "ply"}, {"ly", 4, ""}})
-	case 'z':
-		return cutEnding(word, []ending{{"iz", 4, ""}})
-	}
-	return word
-}
-
-func cutEnding(word string, endings []ending) string {
-	for _, e := range endings {
-		if stem, ok := strings.CutSuffix(word, e.text); ok && len(stem) >= e.stem {
-			// English doubles the consonant in "running" and "logger", but not in "calling".
-			if n := len(stem); e.place == "" && n > 3 && stem[n-1] == stem[n-2] && strings.IndexByte("bdgmnpt", stem[n-1]) >= 0 {
-				return stem[:n-1]
-			}
-			return stem + e.place
+// respelled replaces a Portuguese ending that Snowball would miss, in a short word or
+// without its accent, with that of the verb or of the English word.
+func respelled(word string) string {
+	for _, e := range [...]struct{ ending, place string }{
+		{"izacao", "ize"}, {"izar", "ize"}, {"acao", "ar"}, {"icao", "ir"}, {"amento", "ar"}, {"sao", "sion"}, {"ucao", "ution"},
+		{"encia", "ence"}, {"ancia", "ance"}, {"avel", "able"}, {"ivel", "ible"}, {"amente", "a"}, {"idade", "ity"},
+	} {
+		if start, ok := strings.CutSuffix(word, e.ending); ok && len(start) >= 3 {
+			return start + e.place
 		}
 	}
 	return word
@@ -187,19 +169,38 @@ func withoutCyrillicEnding(word string) string {
 	return word
 }
 
-// Slips returns the stems of the words that one typing slip would turn into word.
-func Slips(word string) map[string]bool {
-	stems := map[string]bool{}
-	for i := range len(word) {
-		before, after := word[:i], word[i+1:]
-		stems[Stem(before+after)] = true
-		if after != "" {
-			stems[Stem(before+after[:1]+word[i:i+1]+after[1:])] = true
+// lists reports whether a list of words, each after a space, has one whose stem is term.
+// A stem starts as its word does, so few of them need stemming to be ruled out.
+func lists(list, term string) bool {
+	start := " " + term[:min(max(len(term)-1, 1), 4)]
+	for {
+		i := strings.Index(list, start)
+		if i < 0 {
+			return false
 		}
-		for c := 'a'; c <= 'z'; c++ {
-			stems[Stem(before+string(c)+after)] = true
-			stems[Stem(before+string(c)+word[i:])] = true
+		list = list[i+1:]
+		if Stem(list[:run(list, inSpacedWord)]) == term {
+			return true
 		}
 	}
-	return stems
+}
+
+// Slip reports whether word is one typing slip from a word whose stem is term.
+func Slip(word, term string) bool {
+	i := 0
+	for i < len(word) && i < len(term) && word[i] == term[i] {
+		i++
+	}
+	if i == len(word) || i == len(term) {
+		return false
+	}
+	before, meant, typed, after := word[:i], term[i:i+1], word[i:i+1], word[i+1:]
+	for _, mended := range []string{
+		before + after, before + meant + after, before + meant + typed + after, before + meant + typed + strings.TrimPrefix(after, meant),
+	} {
+		if strings.HasPrefix(mended, term[:len(term)-1]) && Stem(mended) == term {
+			return true
+		}
+	}
+	return false
 }

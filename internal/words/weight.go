@@ -2,7 +2,6 @@ package words
 
 import (
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -29,8 +28,11 @@ func (w Word) Weight() float64 {
 	case w.Form == Pair:
 		return Specific / 2 // pairs overlap, and many straddle two words
 	}
-	if weight, listed := weights()[Stem(w.Text)]; listed {
-		return weight
+	switch term := Stem(w.Text); {
+	case lists(vagueWords, term):
+		return Vague
+	case lists(commonWords, term):
+		return Common
 	}
 	return Specific
 }
@@ -40,41 +42,30 @@ const chineseGrammar = "的了是在和与么吗呢吧我你他她它这那之�
 // isHiragana reports whether r is of the script in which Japanese writes its grammar.
 func isHiragana(r rune) bool { return unicode.Is(unicode.Hiragana, r) }
 
-var weights = sync.OnceValue(func() map[string]float64 {
-	byStem := make(map[string]float64, 512)
-	for word := range strings.FieldsSeq(commonWords) {
-		byStem[Stem(word)] = Common
-	}
-	for word := range strings.FieldsSeq(vagueWords) {
-		byStem[Stem(word)] = Vague
-	}
-	return byStem
-})
-
 const vagueWords = `
-able actually add after ahead back bad before begin best better big bit call case change check code come continue correct
-create current different done down easy end explain far feel few find fine finish first fix get give go good got great happen
-help idea implement keep kind know last later like little long look lot made make mean need new next nice off old only out
-over own perfect possible proceed put right same say second see seem show simple small sound start stop stuff take tell thing
-think three time today try turn two up update use wait want way work write wrong
-afternoon evening going gone meant morning quickly said slowly thought went worked
-achar acho adicionar ajudar ajustar alterar antes atual atualizar bem boa bom certo coisa colocar comecar continuar corrigir
-criar dar deixar depois dia diz dizer dois duas entender errado escrever explicar falar faz fazer feito fez ficar funcionar
-hoje implementar jeito maior melhor mostrar mudar novo olhar parar passar pequeno precisar primeiro pronto proximo quer
-querer saber seguir segundo tentar trocar ver vez voltar otimo
+ able actually add after ahead back bad before begin best better big bit call case change check code come continue correct
+ create current different done down easy end explain far feel few find fine finish first fix get give go good got great happen
+ help idea implement keep kind know last later like little long look lot made make mean need new next nice off old only out
+ over own perfect possible proceed put right same say second see seem show simple small sound start stop stuff take tell thing
+ think three time today try turn two up update use wait want way work write wrong
+ afternoon evening going gone meant morning quickly said slowly thought went worked
+ achar acho adicionar ajudar ajustar alterar antes atual atualizar bem boa bom certo coisa colocar comecar continuar corrigir
+ criar dar deixar depois dia diz dizer dois duas entender errado escrever explicar falar faz fazer feito fez ficar funcionar
+ hoje implementar jeito maior melhor mostrar mudar novo olhar parar passar pequeno precisar primeiro pronto proximo quer
+ querer saber seguir segundo tentar trocar ver vez voltar otimo
 `
 
 const commonWords = `
-app application argument bug build button class clean click client close command component config data default delete dev
-directory edit empty error example exist fail feature field file flag folder function handle helper input issue item line
-list load local log main message method miss mode module move name number object open option order output page part pass path
-plan print problem process program project read real refactor remove rename replace repo repository request response result
-return review rule run save screen script send server service set setting source state step string support system task test
-text tool type user value variable version
-abrir apagar aplicativo aplicacao arquivo botao caminho campo classe cliente comando configurar codigo dado diretorio enviar
-erro executar exemplo falhar funcao ler linha lista mensagem metodo modulo nome numero opcao parte pasta problema programa
-projeto pagina regra remover renomear repositorio resultado rodar salvar servidor servico sistema tarefa tela texto tipo
-usuario valor variavel versao
+ app application argument bug build button class clean click client close command component config data default delete dev
+ directory edit empty error example exist fail feature field file flag folder function handle helper input issue item line
+ list load local log main message method miss mode module move name number object open option order output page part pass path
+ plan print problem process program project read real refactor remove rename replace repo repository request response result
+ return review rule run save screen script send server service set setting source state step string support system task test
+ text tool type user value variable version
+ abrir apagar aplicativo aplicacao arquivo botao caminho campo classe cliente comando configurar codigo dado diretorio enviar
+ erro executar exemplo falhar funcao ler linha lista mensagem metodo modulo nome numero opcao parte pasta problema programa
+ projeto pagina regra remover renomear repositorio resultado rodar salvar servidor servico sistema tarefa tela texto tipo
+ usuario valor variavel versao
 `
 
 func isStop(word string) bool {

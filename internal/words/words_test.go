@@ -70,7 +70,13 @@ func TestEndings(t *testing.T) {
 		variável variáveis variable variables
 		local locais
 		função funções
-		versão versões
+		versão versões version
+		execução executar execute execution
+		notificação notificar notify notification
+		rápido rapidamente
+		prioridade priority
+		ios
+		io
 		servidor servidores
 		usuário usuários
 		pagamento pagamentos pagar
@@ -121,6 +127,26 @@ func TestSynonymsGoBothWays(t *testing.T) {
 	}
 }
 
+func TestListedWordsHaveTheirWeight(t *testing.T) {
+	for list, most := range map[string]float64{vagueWords: Vague, commonWords: Common} {
+		for word := range strings.FieldsSeq(list) {
+			if got := (Word{Text: word}).Weight(); got > most {
+				t.Errorf("%s weighs %v", word, got)
+			}
+		}
+	}
+}
+
+func TestSlip(t *testing.T) {
+	for word, want := range map[string]bool{
+		"kubrenetes": true, "kubernnetes": true, "kubenetes": true, "kubarnetes": true, "kubranetes": false, "kubectl": false,
+	} {
+		if Slip(word, Stem("kubernetes")) != want {
+			t.Errorf("Slip(%q) is not %v", word, want)
+		}
+	}
+}
+
 func TestSame(t *testing.T) {
 	for _, c := range []struct {
 		a, b string
@@ -137,6 +163,7 @@ func TestSame(t *testing.T) {
 		{"The API listens on port 8080", "Our API is listening on port 8080.", true},
 		{"As migrações rodam no deploy", "A migracao roda em cada deploy", true},
 		{"缓存每小时过期", "缓存每小时过期。", true},
+		{"The colour palette lives in theme.ts", "The color palette lives in theme.ts", true},
 		{"🚀", "🚀", true},
 
 		{"service 12 listens on port 8012", "service 13 listens on port 8013", false},
@@ -152,6 +179,10 @@ func TestSame(t *testing.T) {
 		{"Rode o lint antes do commit", "Não rode o lint antes do commit", false},
 		{"Run the migrations before the tests", "Run the migrations after the tests", false},
 		{"The staging database is wiped and seeded again every night", "The production database is wiped and seeded again every night", false},
+		{"The worker reads jobs from the Redis queue at startup", "The worker reads failed jobs from the Redis queue at startup", false},
+		{"Database migrations run automatically on deploy", "Database migrations run automatically on staging deploy", false},
+		{"Lint must pass before merge", "Lint may pass before merge", false},
+		{"All endpoints need auth", "Some endpoints need auth", false},
 		{"Tests need Docker", "Integration tests need Docker", false},
 		{"Keep the pool size < 10", "Keep the pool size > 10", false},
 		{"Require Node 1.2", "Require Node 2.1", false},
