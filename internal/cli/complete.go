@@ -27,6 +27,15 @@ func anyIDs(p *continuity.Project, prefix string, offer func(id, title string)) 
 	}
 }
 
+func factIDs(p *continuity.Project, prefix string, offer func(id, title string)) {
+	items, _ := p.Matching(prefix, 2000)
+	for _, item := range items {
+		if item.Kind == "fact" {
+			offer(item.ID, item.Title)
+		}
+	}
+}
+
 func taskIDs(p *continuity.Project, _ string, offer func(id, title string)) {
 	tasks, _, _ := p.Tasks(false)
 	for _, t := range tasks {

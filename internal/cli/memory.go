@@ -37,7 +37,7 @@ an edited file matches it. Where the work stands belongs in "retoma finalize".`,
 	f.StringVar(&req.Supersedes, "supersedes", "", "the `ID` of a fact that it replaces")
 	f.BoolVar(&req.Personal, "personal", false, "keep it in your personal vault, not in the repository")
 	completeFlag(cmd, "type", oneOf(record.FactTypes()...))
-	completeFlag(cmd, "supersedes", a.completing(anyIDs))
+	completeFlag(cmd, "supersedes", a.completing(factIDs))
 	return cmd
 }
 

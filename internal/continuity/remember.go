@@ -2,6 +2,7 @@ package continuity
 
 import (
 	"cmp"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -38,8 +39,8 @@ func (req *RememberRequest) validate() error {
 	case req.Personal && len(req.Paths) > 0:
 		return fault.Usage("drop --path or --personal", "a personal fact follows you across repositories, so it cannot name paths")
 	case word != "":
-		return fault.New(`put it in the task file with: retoma finalize --summary "…" --next "…"; if it is durable, say it without that word`,
-			"%q describes a passing state, which belongs to the task and not among the facts", word)
+		return fault.New(`put it in the task file with retoma finalize, or reword it if it is durable`,
+			"%q describes a passing state, not a durable fact", word)
 	}
 	return nil
 }
@@ -77,6 +78,12 @@ func (p *Project) Remember(req RememberRequest) (Written, error) {
 		if err != nil {
 			return Written{}, err
 		}
+		// Two successors would both be current, and contradict each other.
+		if later, err := sh.index.Successors(old.ID); err != nil {
+			return Written{}, err
+		} else if len(later) > 0 {
+			return Written{}, fault.New("replace that one: --supersedes "+store.ID(later[0]), "fact %s has been superseded by %s", old.ID, store.ID(later[0]))
+		}
 		fact.Supersedes = []string{old.ID}
 	}
 	if twin, found, err := sh.index.Duplicate(fact); err != nil {
@@ -90,6 +97,8 @@ func (p *Project) Remember(req RememberRequest) (Written, error) {
 	}
 	if req.Personal {
 		file = filepath.Join(sh.store.Root(), file)
+	} else if fact.Type == "user" {
+		warnings = append(warnings, errors.New("this fact about you is in the repository; to keep it out, forget it and use --personal"))
 	}
 	return Written{ID: fact.ID, Path: file, Warnings: warningTexts(append(warnings, p.deriveFacts(req.Personal))...)}, nil
 }

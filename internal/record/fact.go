@@ -107,33 +107,3 @@ func ParseFact(id, text string) (Fact, error) {
 	}
 	return f, checkGlobs(doc, "paths", f.Paths)
 }
-
-// Momentary returns the word by which a would-be fact describes a passing
-// state, or "".
-func Momentary(fact string) string {
-	text := " " + strings.ReplaceAll(Slug(withoutQuotes(fact), len(fact), ""), "-", " ") + " "
-	for _, phrase := range []string{
-		"currently", "right now", "at the moment", "for now", "work in progress", "is in progress", "is pending",
-		"still pending", "still need to", "still needs to", "next step is", "this session", "not yet done", "i am working on",
-		"atualmente", "no momento", "neste momento", "por enquanto", "em andamento", "pendente", "ainda falta", "nesta sessao",
-	} {
-		// "no momento do deploy" names an occasion, not the present.
-		occasion := phrase == "no momento" && (strings.Contains(text, " no momento d") || strings.Contains(text, " no momento em "))
-		if strings.Contains(text, " "+phrase+" ") && !occasion {
-			return phrase
-		}
-	}
-	return ""
-}
-
-// withoutQuotes drops quoted and code spans, where a word is a name.
-func withoutQuotes(s string) string {
-	for _, quote := range []string{"`", `"`} {
-		parts := strings.Split(s, quote)
-		for i := 1; i < len(parts)-1; i += 2 {
-			parts[i] = ""
-		}
-		s = strings.Join(parts, " ")
-	}
-	return s
-}
