@@ -321,6 +321,58 @@ func TestImportMemory(t *testing.T) {
 	wantText(t, r.read(copied), "A person's addition.")
 }
 
+func TestImportKeepsPersonalMemoryOut(t *testing.T) {
+	t.Parallel()
+	r := newRepo(t)
+	memory := r.claudeFolder(r.dir) + "/memory/"
+	const role = "---\ndescription: Dana keeps quokkas\ntype: project\n---\nThree quokkas.\n"
+	r.write(memory+"role.md", role)
+	r.write(memory+"MEMORY.md", "# Memory\n- role.md: quokkas\n- [[role]] quokkas\n## User\n- Likes ocelots\n### Pets\n- A lemur\n## Build\n- Run make first\n")
+	wantCounts(t, r.imports("claude").Added, importer.Counts{Facts: 2, Personal: 1})
+	r.retoma("view")
+
+	r.write(memory+"role.md", strings.Replace(role, "project", "user", 1))
+	wantText(t, fmt.Sprint(r.imports("claude").Warnings), "moves to the vault")
+	wantText(t, fmt.Sprint(r.files(".")), "Run make first", "!quokka", "!ocelot", "!lemur")
+	wantText(t, fmt.Sprint(r.files("../home/.config")), "Three quokkas", "ocelots", "lemur")
+}
+
+func TestImportKeepsATeammatesFactOfTheSameName(t *testing.T) {
+	t.Parallel()
+	r := newRepo(t)
+	r.write(r.claudeFolder(r.dir)+"/memory/testing.md", "Tests need Redis\n")
+	r.imports("claude")
+	r.commit("Import")
+	r.git("clone", "-q", ".", "../clone")
+	clone := r.at("../clone")
+	clone.write(clone.claudeFolder(clone.dir)+"/memory/testing.md", "Snapshots are reviewed by eye\n")
+	wantCounts(t, clone.imports("claude").Added, importer.Counts{Facts: 1})
+	wantText(t, clone.read(".retoma/memory/INDEX.md"), "Redis", "Snapshots")
+}
+
+func TestImportLeavesOutWhatWasForgotten(t *testing.T) {
+	t.Parallel()
+	r := newRepo(t)
+	const fact = "---\ndescription: Wombats dig\ntype: %s\n---\n%s\n"
+	r.write("../notes/Memory/wombat.md", fmt.Sprintf(fact, "project", "Deep."))
+	r.write("../notes/Memory/okapi.md", "---\ndescription: Likes okapis\ntype: user\n---\n")
+	r.write("../notes/Handovers/Tasks/narwhal.md", "## Current state\nThe narwhal is fed.\n")
+	r.write("../notes/Handovers/2026-03-01.md", "## Current goal\nPaint\n## Current state\nA tapir sat on it\n")
+	r.write("../notes/Handovers/2026-03-02.md", "## Current goal\nPaint\n## Current state\nDry\n## Decisions\n- Use quagga brushes\n")
+	r.imports("vault", "../notes")
+	wantText(t, r.read("PROJECT_STATUS.md"), "narwhal", "!January 1970")
+	for _, id := range []string{"wombat", "okapi", "narwhal", "20260301", "d-"} {
+		r.retoma("forget", id)
+	}
+
+	r.write("../notes/Memory/wombat.md", fmt.Sprintf(fact, "user", "Deeper."))
+	report := r.imports("vault", "../notes")
+	if wantCounts(t, report.Added, importer.Counts{}); report.Skipped.Forgotten != 5 {
+		t.Errorf("skipped %+v", report.Skipped)
+	}
+	wantText(t, strings.ToLower(fmt.Sprint(r.files("."), r.files("../home"))), "dry", "!wombat", "!okapi", "!narwhal", "!tapir", "!quagga")
+}
+
 func TestImportAICTX(t *testing.T) {
 	t.Parallel()
 	r := newRepo(t)

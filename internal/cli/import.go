@@ -84,7 +84,7 @@ func writeImport(b *strings.Builder, s style, r importer.Report) {
 	row(updated, green, amountsOf(r.Updated)...)
 	row("Already here", dim, amountsOf(r.Present)...)
 	row("Skipped", yellow, amount{r.Skipped.Lines, "cut or unknown line%s"}, amount{r.Skipped.Items, "item%s"},
-		amount{r.Skipped.Elsewhere, "transcript%s from outside this repository"})
+		amount{r.Skipped.Forgotten, "forgotten item%s"}, amount{r.Skipped.Elsewhere, "transcript%s from outside this repository"})
 	if r.Added == (importer.Counts{}) && r.Updated == (importer.Counts{}) {
 		b.WriteString("Nothing new in " + plain.Line(r.Path, 1000) + "\n")
 	} else {

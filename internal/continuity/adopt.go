@@ -37,6 +37,7 @@ const (
 	Updated  // its source has changed
 	Repeated // the source has it twice
 	Refused
+	Dismissed // it was imported once, and then forgotten
 )
 
 // Adopted has the fate of each item of an [Adoption], in the same order.
@@ -61,6 +62,10 @@ func (p *Project) Adopt(items Adoption, dry bool, progress func(done, total int)
 	defer a.unlock()
 	var out Adopted
 	if _, err := a.open(false); err != nil {
+		return out, err
+	}
+	var err error
+	if a.forgotten, err = p.allForgotten(); err != nil {
 		return out, err
 	}
 	note := func(fates *[]Fate, fate Fate, err error) {
@@ -92,13 +97,15 @@ func (p *Project) Adopt(items Adoption, dry bool, progress func(done, total int)
 // adopter carries one import, under the locks.
 type adopter struct {
 	*Project
-	dry      bool
-	locked   map[bool]*shelf // by whether it is the personal one
-	unlocks  []func()
-	records  map[string]string          // their files, by the end of their IDs
-	facts    map[*shelf]map[string]bool // the gist of each
-	warnings []error
-	failed   error // the first write that did not work
+	dry       bool
+	locked    map[bool]*shelf // by whether it is the personal one
+	unlocks   []func()
+	records   map[string]string          // their files, by the end of their IDs
+	facts     map[*shelf]map[string]bool // the gist of each
+	forgotten map[string]bool            // the marks of what is not to come back
+	withdrawn bool                       // a fact has left the repository for the vault
+	warnings  []error
+	failed    error // the first write that did not work
 }
 
 func (a *adopter) unlock() {
@@ -150,6 +157,8 @@ func (a *adopter) save(fate Fate, data []byte, write func() error) (Fate, error)
 func (a *adopter) task(t record.Task) (Fate, error) {
 	if a.store.Exists(store.TaskPath(t.ID, false)) {
 		return Present, nil
+	} else if a.forgotten[taskMark(t.ID)] {
+		return Dismissed, nil
 	}
 	return a.save(Added, t.Markdown(), func() error { return a.saveTask(t) })
 }
@@ -173,6 +182,8 @@ func (a *adopter) record(r record.Record) (Fate, error) {
 	fate, err := fateOf(a.store, old, "request", r.Request)
 	if fate == Present || err != nil {
 		return fate, err
+	} else if fate == Added && a.forgotten[recordMark(r.ID)] || a.forgotten[taskMark(r.Task)] {
+		return Dismissed, nil
 	}
 	return a.save(fate, r.Markdown(), func() error {
 		if err := a.saveRecord(r); err != nil || old == file {
@@ -185,6 +196,11 @@ func (a *adopter) record(r record.Record) (Fate, error) {
 func idEnd(id string) string { return id[strings.LastIndexByte(id, '-')+1:] }
 
 func (a *adopter) fact(f record.Fact) (Fate, error) {
+	if f.Personal {
+		if err := a.withdraw(f.ID); err != nil {
+			return Refused, err
+		}
+	}
 	sh, err := a.open(f.Personal)
 	if err != nil {
 		return Refused, err
@@ -194,9 +210,12 @@ func (a *adopter) fact(f record.Fact) (Fate, error) {
 	f.Foreign = strings.TrimLeft(strings.TrimRight(f.Foreign, "\n")+"\nimported: "+sealed, "\n")
 	file := sh.store.FactPath(f.ID)
 	fate, err := fateOf(sh.store, file, "imported", sealed)
-	if fate == Present || err != nil {
+	switch {
+	case fate == Present || err != nil:
 		return fate, err
-	} else if a.repeats(sh, f) && fate == Added {
+	case fate == Added && slices.ContainsFunc(factMarks(f), func(mark string) bool { return a.forgotten[mark] }):
+		return Dismissed, nil
+	case a.repeats(sh, f) && fate == Added:
 		return Present, nil
 	}
 	return a.save(fate, f.Markdown(), func() error {
@@ -204,11 +223,29 @@ func (a *adopter) fact(f record.Fact) (Fate, error) {
 	})
 }
 
+// withdraw takes out of the repository the copy of a fact that has since become personal.
+func (a *adopter) withdraw(id string) error {
+	file := a.store.FactPath(id)
+	if place, _ := config.FindVault(a.env.Getenv); !a.store.Exists(file) || sameFile(place.Dir, a.Root) {
+		return nil
+	}
+	text, err := a.store.Text(file)
+	if err != nil {
+		return err
+	} else if !strings.Contains(text, seal(text, "imported")) {
+		return fmt.Errorf("%s is personal now, but has been edited here; delete it to import it into the vault", file)
+	}
+	a.warnings = append(a.warnings, fmt.Errorf("%s is personal now, so it moves to the vault; what was committed stays in Git's history", file))
+	if a.dry {
+		return nil
+	}
+	a.withdrawn = true
+	e := eraser{Project: a.Project}
+	return errors.Join(e.fact(a.shelf(false), file), a.index.Discard(), a.store.Remove(pageFile))
+}
+
 // repeats reports whether a fact with another name says just what f says, and notes f.
 func (a *adopter) repeats(sh *shelf, f record.Fact) bool {
-	gist := func(f record.Fact) string {
-		return record.Digest(16, strings.Fields(plain.Composed(f.Description+" "+f.Body))...)
-	}
 	if a.facts == nil {
 		a.facts = map[*shelf]map[string]bool{}
 	}
@@ -217,11 +254,11 @@ func (a *adopter) repeats(sh *shelf, f record.Fact) bool {
 		files, _ := sh.store.Files(store.Facts, path.Clean(sh.store.Memory())) // a write would meet the same fault, and report it
 		for _, file := range files {
 			old, _ := sh.store.Fact(file) // a broken one repeats nothing
-			a.facts[sh][gist(old)] = true
+			a.facts[sh][factGist(old)] = true
 		}
 	}
-	known := a.facts[sh][gist(f)]
-	a.facts[sh][gist(f)] = true
+	known := a.facts[sh][factGist(f)]
+	a.facts[sh][factGist(f)] = true
 	return known
 }
 
@@ -252,7 +289,7 @@ func fateOf(s *store.Store, file, key, sealed string) (Fate, error) {
 // derive brings the derived files up to date with what has been written.
 func (a *adopter) derive(items Adoption, out Adopted) (err error) {
 	written := func(f Fate) bool { return f == Added || f == Updated }
-	var personal, shared bool
+	personal, shared := false, a.withdrawn
 	for i, f := range items.Facts {
 		personal, shared = personal || f.Personal && written(out.Facts[i]), shared || !f.Personal && written(out.Facts[i])
 	}

@@ -56,7 +56,7 @@ func (p *Project) Forget(prefix string) (Forgotten, error) {
 		return Forgotten{}, err
 	}
 	// SQLite keeps deleted text in free pages, so the index starts anew.
-	errs := []error{sh.index.Discard()}
+	errs := []error{sh.index.Discard(), sh.noteForgotten(e.marks)}
 	if p.Ready {
 		errs = append(errs, p.journal.Scrub(e.texts, p.env.Now()), p.store.Remove(pageFile))
 	}
@@ -72,6 +72,13 @@ func (p *Project) Forget(prefix string) (Forgotten, error) {
 type eraser struct {
 	*Project
 	texts, files []string
+	marks        []string // of the items that an import would bring back
+}
+
+func (e *eraser) mark(source string, marks ...string) {
+	if source != "" {
+		e.marks = append(e.marks, marks...)
+	}
 }
 
 func (e *eraser) remove(s *store.Store, file string) error {
@@ -85,6 +92,7 @@ func (e *eraser) fact(sh *shelf, file string) error {
 		return err
 	}
 	e.texts = append(e.texts, f.Description, f.Body)
+	e.mark(f.Source, factMarks(f)...)
 	// A line that a person or Claude Code wrote for it would keep its gist.
 	name := strings.TrimPrefix(file, sh.store.Memory()+"/")
 	for _, list := range []string{store.FactIndex, "MEMORY.md"} {
@@ -108,6 +116,7 @@ func (e *eraser) task(id, file string) error {
 		return err
 	}
 	e.texts = append(e.texts, t.Goal, t.First)
+	e.mark(t.Source, taskMark(id))
 	files, err := e.index.RecordFiles(index.RecordQuery{Task: id})
 	for _, f := range files {
 		err = errors.Join(err, e.oneRecord(f))
@@ -134,6 +143,7 @@ func (e *eraser) record(file string) error {
 	if err != nil || len(rest) == 0 {
 		return errors.Join(err, e.task(r.Task, w.state.File))
 	}
+	e.mark(w.task.Source, taskMark(r.Task))
 	task, first := w.task, rest[len(rest)-1]
 	if task.Goal = headline(first.Summary); first.Private {
 		task.Goal = "task"
@@ -157,6 +167,7 @@ func (e *eraser) oneRecord(file string) error {
 		return err
 	}
 	e.texts = append(e.texts, r.Summary, r.Story, r.Next, r.Blocker)
+	e.mark(r.Source, recordMark(r.ID))
 	for _, item := range slices.Concat(r.Decisions, r.Tried) {
 		e.texts = append(e.texts, item.What, item.Why)
 	}

@@ -10,6 +10,7 @@ import (
 	"retoma/internal/frontmatter"
 	"retoma/internal/plain"
 	"retoma/internal/record"
+	"retoma/internal/shell"
 	"retoma/internal/store"
 	"retoma/internal/view"
 )
@@ -43,19 +44,20 @@ func (r *run) notes(root *disk.Dir, folder string) (notes []note) {
 	return notes
 }
 
-// readFacts gathers the facts in a folder. The personal vault takes facts from
-// many sources, whose files have the same names, so owner tells them apart there.
+// readFacts gathers the facts in a folder. Teammates' memories, and those that meet in
+// the personal vault, have files of the same name, so owner tells them apart.
 func (r *run) readFacts(root, folder, owner string) {
 	ids := map[string]string{} // by what the source calls each fact
 	var facts []record.Fact
-	for _, n := range r.notes(disk.At(root), folder) {
+	for _, n := range withoutIndexes(r.notes(disk.At(root), folder)) {
 		f, ok := r.fact(n)
 		if !ok {
 			continue
 		}
 		_, name, _ := strings.Cut(n.name, "/")
 		key := []string{r.Source, name}
-		if f.Personal = f.Type == "user"; f.Personal {
+		// A source in the repository is the same in every clone, whatever its folder is called.
+		if f.Personal = f.Type == "user"; f.Personal || root != r.project.Root {
 			key = append(key, owner)
 		}
 		f.ID = record.Slug(n.title(), 48, "fact") + "-" + record.Digest(4, key...)
@@ -73,21 +75,62 @@ func (r *run) readFacts(root, folder, owner string) {
 	r.items.Facts = append(r.items.Facts, facts...)
 }
 
+// withoutIndexes leaves out the notes that list the others. Short notes are often written
+// straight into MEMORY.md, so its prose is kept, with what is about the user set apart.
+func withoutIndexes(all []note) (notes []note) {
+	for _, n := range all {
+		switch strings.ToLower(n.title()) {
+		case "index", "readme":
+		case "memory":
+			shared, personal := proseOf(n, all)
+			notes = appendProse(notes, n.name, "project", shared)
+			notes = appendProse(notes, path.Join(path.Dir(n.name), "memory-user.md"), "user", personal)
+		default:
+			notes = append(notes, n)
+		}
+	}
+	return notes
+}
+
+// proseOf returns the lines of an index that point to no other note.
+func proseOf(index note, all []note) (shared, personal []string) {
+	userLevel := 0 // of the heading that opened a section about the user
+	for line := range strings.Lines(index.text) {
+		if level := len(line) - len(strings.TrimLeft(line, "#")); level > 0 && (userLevel == 0 || level <= userLevel) {
+			userLevel = 0
+			if shell.Among(key(line), "user user-preferences user-profile user-context user-info about-the-user about-me personal preferences "+
+				"usuario preferencias-do-usuario perfil-do-usuario sobre-o-usuario sobre-mim pessoal preferencias") {
+				userLevel = level
+			}
+		}
+		switch {
+		case len(view.LinkTargets(line)) > 0 && strings.Contains(line, ".md)"):
+		case slices.ContainsFunc(all, func(n note) bool {
+			return n.name != index.name && (strings.Contains(line, path.Base(n.name)) || strings.Contains(line, "[["+n.title()))
+		}):
+		case userLevel > 0:
+			personal = append(personal, line)
+		default:
+			shared = append(shared, line)
+		}
+	}
+	return shared, personal
+}
+
+// appendProse makes a note of lines, unless they are all headings.
+func appendProse(notes []note, name, factType string, lines []string) []note {
+	first := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" && line[0] != '#' })
+	if first < 0 {
+		return notes
+	}
+	f := record.Fact{
+		Name: "notes", Description: plain.Line(strings.TrimLeft(lines[first], "-*> "), 200), Type: factType, Body: strings.TrimSpace(strings.Join(lines, "")),
+	}
+	return append(notes, note{name, string(f.Markdown())})
+}
+
 // fact reads a note, and reports whether it is a fact.
 func (r *run) fact(n note) (record.Fact, bool) {
-	switch strings.ToLower(n.title()) {
-	case "index", "readme":
-		return record.Fact{}, false
-	case "memory":
-		// It is an index too, but short notes are often written straight into it.
-		lines := slices.DeleteFunc(strings.Split(n.text, "\n"), func(line string) bool { return len(view.LinkTargets(line)) > 0 && strings.Contains(line, ".md)") })
-		prose := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" && line[0] != '#' })
-		if prose < 0 {
-			return record.Fact{}, false
-		}
-		description := plain.Line(strings.TrimLeft(lines[prose], "-*> "), 200)
-		return record.Fact{Name: "notes", Description: description, Type: record.FactTypes()[0], Source: r.Source, Body: strings.TrimSpace(strings.Join(lines, "\n"))}, true
-	}
 	f, err := record.ParseFact(n.title(), n.text)
 	if err != nil {
 		r.skip(n.name, err)

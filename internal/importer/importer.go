@@ -65,6 +65,7 @@ type Report struct {
 		Lines     int `json:"lines"`     // cut, or of an unknown type
 		Items     int `json:"items"`     // each has a warning
 		Elsewhere int `json:"elsewhere"` // transcripts of other repositories
+		Forgotten int `json:"forgotten"` // imported once, and then forgotten here
 	} `json:"skipped"`
 	Warnings []string `json:"warnings"`
 }
@@ -135,6 +136,8 @@ func (r *run) counts(fate continuity.Fate) *Counts {
 		return &r.report.Present
 	case continuity.Refused:
 		r.report.Skipped.Items++
+	case continuity.Dismissed:
+		r.report.Skipped.Forgotten++
 	}
 	return &Counts{}
 }
