@@ -2,6 +2,7 @@
 package mcp
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"io"
@@ -26,16 +27,13 @@ type Options struct {
 
 // Serve answers one client until it leaves.
 func Serve(ctx context.Context, opts Options, in io.Reader, out io.Writer) error {
-	err := New(opts).Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: keptOpen{out}})
+	replies := &output{w: out}
+	err := New(opts).Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(&sieve{in: bufio.NewReader(in), out: replies}), Writer: replies})
 	if err != nil && (errors.Is(err, io.EOF) || strings.HasSuffix(err.Error(), io.EOF.Error())) {
 		return nil // the SDK does not always wrap it
 	}
 	return err
 }
-
-type keptOpen struct{ io.Writer }
-
-func (keptOpen) Close() error { return nil }
 
 // New returns a server with Retoma's tools, resources and prompts.
 func New(opts Options) *sdk.Server {

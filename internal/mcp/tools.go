@@ -13,6 +13,7 @@ import (
 
 	"retoma/internal/continuity"
 	"retoma/internal/fault"
+	"retoma/internal/plain"
 	"retoma/internal/record"
 )
 
@@ -70,10 +71,16 @@ func add[Args any](s server, name, description string, e effect, properties stri
 			return call(p, args)
 		})
 		if err != nil {
-			reply += s.Env.Mask(strings.TrimSuffix("Error: "+err.Error()+"\nHint: "+fault.Hint(err), "\nHint: "))
+			reply += s.errorText(err)
 		}
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: reply}}, IsError: err != nil}, nil
 	})
+}
+
+// errorText is one line with the cause, and one with the fix if there is one.
+func (s server) errorText(err error) string {
+	line := func(text string) string { return plain.Line(strings.ReplaceAll(s.Env.Mask(text), "\n", "; "), 1000) }
+	return strings.TrimSuffix("Error: "+line(err.Error())+"\nHint: "+line(fault.Hint(err)), "\nHint: ")
 }
 
 // decode refuses an unknown parameter, since what was put in it would be lost.
@@ -82,7 +89,7 @@ func decode(raw json.RawMessage, args any) error {
 	dec.DisallowUnknownFields()
 	err := dec.Decode(args)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("%s cannot be a %s", cmp.Or(wrong.Field, "the arguments"), wrong.Value)
+		err = fmt.Errorf("%s cannot be a %s", cmp.Or(strings.ToLower(wrong.Field), "the arguments"), wrong.Value)
 	}
 	if err != nil && len(raw) > 0 {
 		return fault.Usage("see the tool's schema", "%s", strings.TrimPrefix(err.Error(), "json: "))
@@ -217,9 +224,12 @@ func recall(p *continuity.Project, a recallArgs) (string, error) {
 		return item.Found.Text() + "\n\n" + item.Text, nil
 	}
 	found, err := p.Recall(a.Query, continuity.DefaultResults)
+	if err != nil {
+		return "", err
+	}
 	var b strings.Builder
 	for _, f := range found {
 		b.WriteString(f.Text() + "\n")
 	}
-	return cmp.Or(b.String(), "Nothing matches.\n"), err
+	return cmp.Or(b.String(), "Nothing matches.\n"), nil
 }
