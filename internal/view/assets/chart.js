@@ -42,7 +42,9 @@ function chart(list, by, mostLanes) {
   };
 
   const tickName = span < 2 * DAY ? (time) => (narrow.matches ? clock(time) : `${shortDay(time)}, ${clock(time)}`) : span < 300 * DAY ? shortDay : fullDay;
-  const ticks = span === 0 ? [1] : narrow.matches ? [0, 0.5, 1] : [0, 0.25, 0.5, 0.75, 1];
+  // Over a short span neighbours would have one name, and the last keeps it.
+  const ticks = (narrow.matches ? [0, 0.5, 1] : [0, 0.25, 0.5, 0.75, 1])
+    .filter((part, i, parts) => part === 1 || tickName(from + part * span) !== tickName(from + parts[i + 1] * span));
   const hidden = all.length - lanes.length;
   return h("div.chart",
     lanes.map(lane),
