@@ -49,6 +49,9 @@ func (p *Project) Show(prefix string) (Item, error) {
 		if h, ok := p.factHint(item.File, item.personal); ok {
 			item.Stale, item.Why = h.Fact.Stale != "", h.Fact.Stale
 		}
+		if successors, _ := sh.index.Successors(item.ID); len(successors) > 0 { // the index has just answered
+			item.Stale, item.Why = true, "superseded by "+store.ID(successors[0])
+		}
 	}
 	item.Text, err = sh.store.Text(item.File)
 	if item.personal {
