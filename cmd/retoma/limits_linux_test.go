@@ -26,7 +26,14 @@ func (r *repo) capped(memory int, stdin []byte, args ...string) result {
 	if race { // the detector needs many times of both
 		return r.exec(stdin, "retoma", args...)
 	}
-	return r.exec(stdin, "sh", append([]string{"-c", fmt.Sprintf(`ulimit -d %d && ulimit -t 2 && exec retoma "$@"`, memory*kib), "sh"}, args...)...)
+	// The stacks of threads count as memory, so they are kept few, and small
+	// where that does not matter: their size also bounds the arguments.
+	stack := 8 * kib
+	if args[0] == "hook" {
+		stack = kib
+	}
+	script := fmt.Sprintf(`ulimit -d %d && ulimit -s %d && ulimit -t 2 && GOMAXPROCS=2 exec retoma "$@"`, memory*kib, stack)
+	return r.exec(stdin, "sh", append([]string{"-c", script, "sh"}, args...)...)
 }
 
 // localSize returns the bytes in the local folder.
@@ -64,7 +71,7 @@ func TestLimitsOfFieldsAndItems(t *testing.T) {
 	}
 	for limit, commands := range refusals {
 		for _, args := range commands {
-			if res := r.capped(128, nil, args...); res.status != 1 || !strings.Contains(res.stderr, limit) || len(res.stderr) > 300 {
+			if res := r.capped(256, nil, args...); res.status != 1 || !strings.Contains(res.stderr, limit) || len(res.stderr) > 300 {
 				t.Errorf("%.20q: %.300v", args, res)
 			}
 		}
@@ -78,7 +85,7 @@ func TestLimitsOfFieldsAndItems(t *testing.T) {
 
 	// What is within the limits is kept, and what carries over from it never blocks a later record.
 	for i := range 18 {
-		if res := r.capped(128, nil, "finalize", "--summary", most, "--question", fmt.Sprint(i, most)[:64*kib]); res.status != 0 {
+		if res := r.capped(256, nil, "finalize", "--summary", most, "--question", fmt.Sprint(i, most)[:64*kib]); res.status != 0 {
 			t.Fatalf("record %d: %.300v", i, res)
 		}
 	}
@@ -94,10 +101,10 @@ func TestHugeFilesAreSkippedAndNamed(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if res := r.capped(128, nil, "resume"); res.status != 0 {
+	if res := r.capped(256, nil, "resume"); res.status != 0 {
 		t.Errorf("resume: %v", res)
 	}
-	finalized, report := r.capped(128, nil, "finalize", "--summary", "Fine"), r.capped(128, nil, "doctor")
+	finalized, report := r.capped(256, nil, "finalize", "--summary", "Fine"), r.capped(256, nil, "doctor")
 	if finalized.status != 0 || report.status != 1 {
 		t.Fatalf("finalize: %v\ndoctor: %v", finalized, report)
 	}
