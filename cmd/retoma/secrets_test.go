@@ -330,3 +330,18 @@ func TestSecretsOfTheEnvironmentAndTheConfig(t *testing.T) {
 	l.write(".retoma/config.toml", `secret_patterns = ['ACME/\d{16}']`)
 	l.everywhere(t, "ACME/"+ofOurs.Value+" "+inEnv.Value)
 }
+
+// A check's name has its words sorted, which parts a value from its flag.
+func TestACheckThatHoldsASecretStillCounts(t *testing.T) {
+	t.Parallel()
+	secret := secrettest.Secret{Kind: "password", Value: "Abacaxi" + "42hortela"}
+	l := leakTest{newRepo(t), newSieve([]secrettest.Secret{secret})}
+	for _, check := range []string{"pytest --password § tests", "DB_PASSWORD=§ make test", "./verify.sh --token '§'"} {
+		check = strings.Replace(check, "§", secret.Value, 1)
+		l.run(0, "task", "start", "Checked", "--check", check)
+		l.hook("s1", "ran", check, "0", "1 passed")
+		wantText(t, l.run(0, "finalize", "--summary", "Done"), "Grade: verified")
+	}
+	l.run(0, "remember", "A fact", "--why", "y", "--personal")
+	l.readBack()
+}

@@ -122,7 +122,8 @@ func TestLinksInAClone(t *testing.T) {
 		"below them": ".retoma/records/" + month + " .retoma/memory/below .github/hooks .opencode/plugin .opencode/plugins .claude/rules .aictx/tasks .aictx/continuity",
 		"items":      ".retoma/records/2026-01/20260101-120000000-aaaaaa.md .retoma/tasks/t.md .retoma/memory/f.md .retoma/memory/INDEX.md .retoma/memory/MEMORY.md .retoma/wiring.json",
 		"top files": "AGENTS.md CLAUDE.md GEMINI.md GUARDRAILS.md AGENT_STATUS.md PROJECT_STATUS.md .mcp.json opencode.json Makefile package.json pyproject.toml " +
-			".claude/settings.json .claude/settings.local.json .codex/config.toml .codex/hooks.json .gemini/settings.json .cursor/hooks.json .aictx/continuity/decisions.jsonl",
+			".claude/settings.json .codex/config.toml .gemini/settings.json .cursor/hooks.json .aictx/continuity/decisions.jsonl",
+		"hooks":         ".claude/settings.local.json .codex/hooks.json AGENTS.override.md .codex/rules/retoma.rules",
 		"Git's files":   ".gitignore .gitattributes",
 		"local folders": local("tmp sessions trees records tasks"),
 		"local files":   local("index.db index.db-journal index.db-wal vetted checks.json failures.json focus.json memo.json errors.jsonl view.html state.lock sessions/s1/trail.json sessions/s1/steps.jsonl sessions/s1/lock"),
@@ -141,7 +142,7 @@ func TestLinksInAClone(t *testing.T) {
 					if to == "" && filepath.Ext(name[1:]) == "" { // the short run gives each link one target
 						to = targets[i%2*4]
 					} else if to == "" {
-						to = targets[1+i%3]
+						to = targets[3-i%3]
 					}
 					r.link(name, strings.Repeat("../", strings.Count(name, "/"))+to)
 				}

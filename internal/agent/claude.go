@@ -74,12 +74,16 @@ func claudeUser(getenv func(string) string) User {
 
 func claudeTrust(p Place) []error {
 	var problems []error
-	for _, file := range append(claudeUser(p.Getenv).Configs,
-		filepath.Join(p.Root, ".claude", "settings.json"), filepath.Join(p.Root, ".claude", "settings.local.json")) {
+	for _, file := range append(claudeUser(p.Getenv).Configs, ".claude/settings.json", ".claude/settings.local.json") {
 		var settings struct {
 			Disabled bool `json:"disableAllHooks"`
 		}
-		if readSettings(file, &settings); settings.Disabled {
+		if filepath.IsAbs(file) {
+			readSettings(file, &settings)
+		} else {
+			readWired(p.Root, file, &settings)
+		}
+		if settings.Disabled {
 			problems = append(problems, fault.New("delete that setting", "%s sets disableAllHooks, so no hook runs", file))
 		}
 	}

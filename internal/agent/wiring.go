@@ -129,6 +129,19 @@ func Home(getenv func(string) string) string { return cmp.Or(getenv("HOME"), get
 // readSettings fills v from a JSON file of the tool's own, if it can.
 func readSettings(path string, v any) {
 	data, _ := os.ReadFile(path)
+	decodeSettings(data, v)
+}
+
+// readWired is [readSettings] for a file of a repository, which no link may lead out of.
+func readWired(root, name string, v any) {
+	if dir, err := os.OpenRoot(root); err == nil {
+		defer dir.Close()
+		data, _ := dir.ReadFile(name)
+		decodeSettings(data, v)
+	}
+}
+
+func decodeSettings(data []byte, v any) {
 	var kept strings.Builder
 	for line := range strings.Lines(strings.TrimPrefix(string(data), "\ufeff")) {
 		if !strings.HasPrefix(strings.TrimSpace(line), "//") {

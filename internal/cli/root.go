@@ -40,6 +40,7 @@ func System() World {
 // app is one run of the program.
 type app struct {
 	World
+	args     []string
 	dir      string // -C
 	json     bool
 	started  bool // the command line was understood
@@ -59,7 +60,7 @@ func Main(args []string, w World) int {
 		hook.Run(rest, w.Env, w.Stdin, w.Stdout)
 		return 0
 	}
-	a := &app{World: w}
+	a := &app{World: w, args: args}
 	root := a.root()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteC()
@@ -139,7 +140,7 @@ func (a *app) withProject(run func(p *continuity.Project, args []string) error) 
 // fail reports an error, and returns the exit status for it.
 func (a *app) fail(cmd *cobra.Command, err error) int {
 	usage := fault.IsUsage(err) || !a.started
-	cause, suggestion, _ := strings.Cut(a.Mask(err.Error()), "\n\nDid you mean this?")
+	cause, suggestion, _ := strings.Cut(a.maskEcho(err.Error()), "\n\nDid you mean this?")
 	cause = plain.Line(strings.ReplaceAll(cause, "\n", "; "), 1000)
 	hint := a.Mask(fault.Hint(err))
 	switch {
@@ -163,4 +164,15 @@ func (a *app) fail(cmd *cobra.Command, err error) int {
 		return 2
 	}
 	return 1
+}
+
+// maskEcho masks a message that may quote an argument as a path. A URL has then
+// lost a slash, and with it the shape by which its password is found.
+func (a *app) maskEcho(text string) string {
+	for _, arg := range a.args {
+		if masked := a.Mask(arg); masked != arg {
+			text = strings.ReplaceAll(text, filepath.Clean(arg), masked)
+		}
+	}
+	return a.Mask(text)
 }

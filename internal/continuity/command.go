@@ -17,10 +17,13 @@ import (
 // maxSessionChecks bounds the different checks that a trail remembers.
 const maxSessionChecks = 20
 
+// plan reads a command with its secrets masked: a check's name has its words
+// unquoted and sorted, which would part a secret from what tells that it is one.
 func (o *observer) plan(command string) evidence.Plan {
+	declared := slices.Concat(o.focusOf(o.session.Trail).Checks, o.Config.Checks)
+	o.redactor.Fields(&declared)
 	return evidence.Read(evidence.Line{
-		Command: command, Root: o.Root, Dir: o.dir, DirAtEnd: o.event.DirAtEnd,
-		Declared: slices.Concat(o.focusOf(o.session.Trail).Checks, o.Config.Checks),
+		Command: o.redactor.Text(command), Root: o.Root, Dir: o.dir, DirAtEnd: o.event.DirAtEnd, Declared: declared,
 	})
 }
 
@@ -115,6 +118,7 @@ func (o *observer) demanded(check, content string) bool {
 	}
 	c := o.focusOf(o.session.Trail)
 	c.Checks = slices.Concat(c.Checks, o.Config.Checks)
+	o.redactor.Fields(&c)
 	return slices.Contains(o.required(c), check)
 }
 
@@ -210,7 +214,7 @@ func (o *observer) typed() string {
 		if o.event.DirAtEnd {
 			parse = shell.ParseEnded
 		}
-		for _, c := range parse(o.event.Command, place).Commands {
+		for _, c := range parse(o.redactor.Text(o.event.Command), place).Commands {
 			if len(c.Args) > 0 && !c.Piped && !c.Substituted && !c.Expanded && !shell.Among(c.Name(), "cd echo true set") {
 				if dir, where := place.Locate(c.Dir); len(parts) == 0 && where == shell.Inside && dir != "." && dir != "" {
 					parts = append(parts, "cd "+shell.Quote(dir))
