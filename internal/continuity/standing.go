@@ -52,6 +52,11 @@ func (p *Project) stand(w *work, shared bool) (s standing, err error) {
 		return s, nil
 	}
 	s.direction = from.Direction
+	for _, r := range []*record.Record{s.onBranch, s.last} {
+		if r != nil && r.Branch != from.Branch {
+			s.direction = s.direction.Join(r.Direction, func() []string { return p.settledOn(from.Branch) })
+		}
+	}
 	if from.Task == "" && (w == nil || from.ID > w.state.Activity) {
 		s.last = from // a hand-written status file, saved since the task last moved
 	} else if w == nil {
@@ -62,6 +67,15 @@ func (p *Project) stand(w *work, shared bool) (s standing, err error) {
 		}
 	}
 	return s, err
+}
+
+// settledOn returns what a branch's latest records have settled.
+func (p *Project) settledOn(branch string) (settled []string) {
+	records, _ := p.index.Records(index.RecordQuery{Branch: &branch, Limit: 50}) // the index has just answered
+	for _, r := range records {
+		settled = append(settled, r.Settled...)
+	}
+	return settled
 }
 
 // arrived reports whether another branch's record has reached this branch. A

@@ -68,6 +68,23 @@ func (d Direction) Advance(t Turn) (next Direction, settled, unmatched []string)
 	return d, settled, unmatched
 }
 
+// Join returns d with what another branch has added: a later phase or milestone,
+// and the questions that d's branch has neither open nor settled.
+func (d Direction) Join(other Direction, settled func() []string) Direction {
+	if other.PhaseSince.After(d.PhaseSince) {
+		d.Phase, d.PhaseSince = other.Phase, other.PhaseSince
+	}
+	if other.MilestoneSince.After(d.MilestoneSince) {
+		d.Milestone, d.MilestoneSince = other.Milestone, other.MilestoneSince
+	}
+	news := slices.DeleteFunc(slices.Clone(other.Questions), func(q string) bool { return slices.Contains(d.Questions, q) })
+	if len(news) > 0 {
+		answers := fold(strings.Join(settled(), "\n"))
+		d.Questions = slices.Concat(slices.DeleteFunc(news, func(q string) bool { return strings.Contains(answers, fold(q)) }), d.Questions)
+	}
+	return d
+}
+
 // findQuestion returns the position of the question that text is, or of the
 // only one that it quotes or is part of, or -1.
 func findQuestion(questions []string, text string) int {
