@@ -42,7 +42,7 @@ func readHues(output string) map[string]hue {
 // changePen applies the control sequence whose parameters start s.
 func changePen(pen hue, s string) (_ hue, rest string) {
 	rest = strings.TrimLeft(s, "0123456789;?")
-	if !hasPrefix(rest, "m") {
+	if !plain.HasPrefix(rest, "m") {
 		return pen, rest[min(len(rest), 1):]
 	}
 	for code := range strings.SplitSeq(s[:len(s)-len(rest)], ";") {

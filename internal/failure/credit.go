@@ -3,6 +3,8 @@ package failure
 import (
 	"slices"
 	"strings"
+
+	"retoma/internal/plain"
 )
 
 // How much of its credit a line passes on to the next.
@@ -53,13 +55,13 @@ func spreadCredit(lines []line, own []float64) []float64 {
 // best test, since go test names files without their folder. The bare "FAIL"
 // then adds nothing.
 func creditGoPackages(lines []line, scores []float64) {
-	named := slices.ContainsFunc(lines, func(l line) bool { return hasPrefix(l.body, "FAIL\t") })
+	named := slices.ContainsFunc(lines, func(l line) bool { return plain.HasPrefix(l.body, "FAIL\t") })
 	best := 0.0
 	for i, l := range lines {
 		switch {
-		case hasPrefix(l.body, "--- FAIL"):
+		case plain.HasPrefix(l.body, "--- FAIL"):
 			best = max(best, scores[i])
-		case hasPrefix(l.body, "FAIL\t"):
+		case plain.HasPrefix(l.body, "FAIL\t"):
 			scores[i], best = max(scores[i], best), 0
 		case l.body == "FAIL" && named:
 			scores[i] = 0
@@ -101,7 +103,7 @@ func creditPreceding(lines []line, scores []float64, credit float64) {
 	last := len(lines) - 1
 	raise := func(i int, share float64) { scores[i] = max(scores[i], credit*share) }
 	if last > 0 && lines[last-1].kind != routine && !lines[last].spaced {
-		if above := lines[last-1]; above.kind == frame && hasSuffix(above.body, ":") {
+		if above := lines[last-1]; above.kind == frame && plain.HasSuffix(above.body, ":") {
 			raise(last-1, levelShare)
 		} else {
 			raise(last-1, leadShare*above.substance())
@@ -116,7 +118,7 @@ func creditPreceding(lines []line, scores []float64, credit float64) {
 		case isLintRow(lines[last].body) && isFileName(l.body) && !startsWithDigit(l.body):
 			raise(i, 1)
 			return
-		case hasPrefix(l.body, ">  ") && hasPrefix(lines[last].body, "E  "):
+		case plain.HasPrefix(l.body, ">  ") && plain.HasPrefix(lines[last].body, "E  "):
 			raise(i, 0.9)
 		case isPythonFrame(l) && (i >= last-3 || !isForeign(l.body)):
 			raise(i, frameShare)
@@ -166,7 +168,7 @@ func (l line) substance() float64 {
 		return 0.4
 	case l.bulk && l.kind != frame && l.weight < 0.5:
 		return 0.6
-	case l.quoted && !hasPrefix(l.body, ">"):
+	case l.quoted && !plain.HasPrefix(l.body, ">"):
 		return 0.7
 	case l.kind == frame:
 		return 0.85

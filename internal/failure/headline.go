@@ -39,7 +39,7 @@ func Headline(excerpt []string) string {
 
 func join(text, more string) string {
 	switch {
-	case hasSuffix(text, ":", "."):
+	case plain.HasSuffix(text, ":", "."):
 		return text + " " + more
 	case isBareException(text):
 		return text + ": " + more
@@ -101,23 +101,23 @@ func specificity(lines []line, i int) float64 {
 	switch {
 	case l.kind == routine:
 		return 0
-	case isRule(l.body), hasPrefix(l.body, "Ran ") && contains(l.body, " test"):
+	case isRule(l.body), plain.HasPrefix(l.body, "Ran ") && plain.Contains(l.body, " test"):
 		return 0.5
-	case isPanicSite(l.body), hasPrefix(l.body, "ImportError while ", "Error Trace:"):
+	case isPanicSite(l.body), plain.HasPrefix(l.body, "ImportError while ", "Error Trace:"):
 		return 3 // a preamble
 	case underTitle && isBareTitle(above.body):
 		return 4 // the test's name
-	case isPanicSite(above.body), hasPrefix(above.body, "Error Trace:"):
+	case isPanicSite(above.body), plain.HasPrefix(above.body, "Error Trace:"):
 		return 9
 	case l.kind == cause:
 		return causeSpecificity(lines, i)
 	case l.kind == trouble && (underTitle && l.cues != 0 || l.cues&(saysCompare|saysCrash) != 0 && l.weight >= 0.5):
 		return 6.5
-	case l.kind == title && contains(l.body, " - "):
+	case l.kind == title && plain.Contains(l.body, " - "):
 		return 6
 	case l.kind == trouble && l.weight >= 0.45:
 		return 5 + l.weight
-	case underTitle && (l.kind == filler || l.kind == trouble) && !hasPrefix(l.body, "=", "-"):
+	case underTitle && (l.kind == filler || l.kind == trouble) && !plain.HasPrefix(l.body, "=", "-"):
 		return 4.5
 	case l.kind == filler && goPackage(above.body) != "" && above.kind == filler:
 		return 4.5
@@ -127,7 +127,7 @@ func specificity(lines []line, i int) float64 {
 		return 3.5
 	case l.kind == aside:
 		return 2.5
-	case hasPrefix(l.body, "FAIL\t"):
+	case plain.HasPrefix(l.body, "FAIL\t"):
 		return 2.6 // names the package, where other lines are a test's chatter
 	case l.kind == filler:
 		return 2
@@ -144,7 +144,7 @@ func causeSpecificity(lines []line, i int) float64 {
 	later := float64(i) / 1000
 	titled := slices.ContainsFunc(lines[:i], func(l line) bool { return l.kind == title })
 	switch {
-	case hasPrefix(l.body, "E  ", "panic: "), isGoTestLog(l.body) && l.weight > 0.6:
+	case plain.HasPrefix(l.body, "E  ", "panic: "), isGoTestLog(l.body) && l.weight > 0.6:
 		return 9
 	case isGoTestLog(l.body):
 		return 8.5 + later // a test logs first and fails last
@@ -158,17 +158,17 @@ func causeSpecificity(lines []line, i int) float64 {
 	return 7 + l.weight
 }
 
-func isPythonFrame(l line) bool { return hasPrefix(l.body, `File "`) }
+func isPythonFrame(l line) bool { return plain.HasPrefix(l.body, `File "`) }
 
 // isGoTestLog recognises what t.Log and t.Error print.
 func isGoTestLog(s string) bool {
 	file, _, ok := cutLocation(s)
-	return ok && hasSuffix(file, "_test.go") && !strings.Contains(file, "/") && !hasColumn(s, file)
+	return ok && plain.HasSuffix(file, "_test.go") && !strings.Contains(file, "/") && !hasColumn(s, file)
 }
 
 // isPanicSite recognises the line that Rust prints above a panic's message.
 func isPanicSite(s string) bool {
-	return hasPrefix(s, "thread '") && contains(s, " panicked at ") && hasSuffix(s, ":")
+	return plain.HasPrefix(s, "thread '") && plain.Contains(s, " panicked at ") && plain.HasSuffix(s, ":")
 }
 
 // owner returns the position of the title that the line at i belongs to, or -1.
@@ -212,12 +212,12 @@ func testName(lines []line, i int) string {
 	}
 	name, _, _ = strings.Cut(name, " Time elapsed")
 	if at := strings.LastIndexAny(name, "(["); at > 0 && name[at-1] == ' ' {
-		timed := startsWithDigit(name[at+1:]) && hasSuffix(name, "s)", "s]")
+		timed := startsWithDigit(name[at+1:]) && plain.HasSuffix(name, "s)", "s]")
 		if qualified := strings.Count(name, " ") == 1; timed || qualified {
 			name = name[:at]
 		}
 	}
-	if rest := skipDigits(name); hasPrefix(rest, " - ") {
+	if rest := skipDigits(name); plain.HasPrefix(rest, " - ") {
 		name = rest[len(" - "):] // a TAP number
 	}
 	return strings.TrimRight(name, ": -")
@@ -231,7 +231,7 @@ func nestedName(lines []line) string {
 		if l.strong() || l.kind == frame || l.kind == verdict {
 			break
 		}
-		if name.WriteString(" " + l.body); hasSuffix(l.body, ":") {
+		if name.WriteString(" " + l.body); plain.HasSuffix(l.body, ":") {
 			return name.String()
 		}
 	}
@@ -268,7 +268,7 @@ func detailsOf(lines []line, i int) []string {
 			}
 		}
 	}
-	if hasPrefix(lines[i].body, "E  ") || contains(message, " != ") {
+	if plain.HasPrefix(lines[i].body, "E  ") || plain.Contains(message, " != ") {
 		return nil // it has the values, and the diff below changes with verbosity
 	}
 	reach := 6
@@ -279,14 +279,14 @@ func detailsOf(lines []line, i int) []string {
 	for j := i + 1; j < min(len(lines), i+1+reach) && len(details) < most; j++ {
 		l := lines[j]
 		text := l.body
-		if hasPrefix(text, "|") {
+		if plain.HasPrefix(text, "|") {
 			text = text[strings.LastIndexByte(text, '^')+1:] // the label of a caret
 		}
 		text = strings.Join(strings.Fields(text), " ")
 		if l.kind == title || l.kind == verdict || l.kind == cause {
 			break
 		}
-		if isComparison(text) || j == i+1 && hasSuffix(message, ":") && l.kind != frame && !isRule(text) {
+		if isComparison(text) || j == i+1 && plain.HasSuffix(message, ":") && l.kind != frame && !isRule(text) {
 			if details = append(details, text); !isComparison(text) && strings.Contains(text, "!=") {
 				break
 			}
@@ -298,7 +298,7 @@ func detailsOf(lines []line, i int) []string {
 // isComparison recognises one side of an assertion, or a changed line of a diff.
 func isComparison(s string) bool {
 	if rest, ok := cutPrefix(s, "-", "+"); ok {
-		return !isRule(rest) && !hasPrefix(strings.ToLower(rest), "expected", "received", "actual", "-", "+")
+		return !isRule(rest) && !plain.HasPrefix(strings.ToLower(rest), "expected", "received", "actual", "-", "+")
 	}
-	return hasPrefix(strings.ToLower(s), "expected", "received", "actual", "left:", "right:", "got", "want", "have ", "but was", "symbol:", "messages:")
+	return plain.HasPrefix(strings.ToLower(s), "expected", "received", "actual", "left:", "right:", "got", "want", "have ", "but was", "symbol:", "messages:")
 }

@@ -1,6 +1,10 @@
 package failure
 
-import "strings"
+import (
+	"strings"
+
+	"retoma/internal/plain"
+)
 
 // A kind is the part that a line plays in a log.
 type kind uint8
@@ -80,11 +84,11 @@ func untag(s string) (body string, level cues) {
 func cutTag(s string) (tag, rest string) {
 	const longest = 40
 	switch {
-	case hasPrefix(s, "[", "##["):
-		if end := strings.IndexByte(s[:min(len(s), longest)], ']'); end > 0 && (s[0] == '#' || hasPrefix(s[end+1:], " ") || end+1 == len(s) && isLetter(s[1])) {
+	case plain.HasPrefix(s, "[", "##["):
+		if end := strings.IndexByte(s[:min(len(s), longest)], ']'); end > 0 && (s[0] == '#' || plain.HasPrefix(s[end+1:], " ") || end+1 == len(s) && isLetter(s[1])) {
 			return strings.Trim(s[:end], "#[ "), s[end+1:]
 		}
-	case hasPrefix(s, "npm "):
+	case plain.HasPrefix(s, "npm "):
 		if rest, ok := cutPrefix(s, "npm ERR!", "npm error"); ok {
 			return "error", rest
 		}
@@ -107,7 +111,7 @@ func classify(s string, c cues) (kind, float64) {
 		return filler, 0
 	case isFrame(s):
 		return frame, 0
-	case hasPrefix(s, "FAIL\t"): // names a Go package
+	case plain.HasPrefix(s, "FAIL\t"): // names a Go package
 		return verdict, 0.8
 	case c&(saysError|saysFailed) != 0 && isVerdict(s, c), isExit(s):
 		return verdict, 0.3
@@ -117,7 +121,7 @@ func classify(s string, c cues) (kind, float64) {
 	}
 	file, message, located := cutLocation(s)
 	switch {
-	case hasPrefix(s, "E  ", "E: ", "panic: ", "fatal error: ", "** (", "[!] ", "WARNING: DATA RACE"), isTeXError(s):
+	case plain.HasPrefix(s, "E  ", "E: ", "panic: ", "fatal error: ", "** (", "[!] ", "WARNING: DATA RACE"), isTeXError(s):
 		return cause, 0.95
 	case located && isRemark(message), !located && c&saysAside != 0 && c&(labelled|thrown|saysFailed) == 0:
 		return aside, asideWeight
@@ -137,7 +141,7 @@ func classify(s string, c cues) (kind, float64) {
 		return trouble, 0.65
 	case c&saysCrash != 0:
 		return trouble, 0.65
-	case isCrossed(s), hasPrefix(s, "diff ", "--- a/", "+++ ", "Diff in ", "would reformat ", "Would reformat"):
+	case isCrossed(s), plain.HasPrefix(s, "diff ", "--- a/", "+++ ", "Diff in ", "would reformat ", "Would reformat"):
 		return trouble, 0.65
 	case c&bad != 0 && (namesLine(s) || namesPosition(s)):
 		return trouble, 0.65
@@ -166,17 +170,17 @@ func namesLine(s string) bool {
 // isSigned recognises the form "program: message", in which tools complain.
 func isSigned(s string) bool {
 	name, _, _ := strings.Cut(s, " ")
-	return len(name) > len("x:") && hasSuffix(name, ":")
+	return len(name) > len("x:") && plain.HasSuffix(name, ":")
 }
 
 func isTeXError(s string) bool {
-	return len(s) > 2 && hasPrefix(s, "! ") && isLetter(s[2]) && s[2] < 'a'
+	return len(s) > 2 && plain.HasPrefix(s, "! ") && isLetter(s[2]) && s[2] < 'a'
 }
 
 // isRemark recognises the message of a warning or a note.
 func isRemark(message string) bool {
 	label, _, _ := strings.Cut(message, ":")
-	return hasPrefix(message, "warning", "Warning", "note:") || hasSuffix(label, "Warning") && !strings.Contains(label, " ")
+	return plain.HasPrefix(message, "warning", "Warning", "note:") || plain.HasSuffix(label, "Warning") && !strings.Contains(label, " ")
 }
 
 // hasColumn tells a compiler's or linter's "file:12:5:" from a logger's "file:12:".

@@ -3,24 +3,26 @@ package failure
 import (
 	"strings"
 	"unicode/utf8"
+
+	"retoma/internal/plain"
 )
 
 func isFrame(s string) bool {
 	switch {
-	case hasPrefix(s, "at ", "from ", "❯ ", "# ./", "--> ", "#") && strings.ContainsAny(s, ":(") && hasLineNumber(s):
-		return !hasPrefix(s, "#") || hasPrefix(s, "# ./", "# /") || startsWithDigit(s[1:])
-	case hasPrefix(s, "at ") && hasPrefix(s[3:], "/", "./"), startsWithDigit(s) && hasPrefix(skipDigits(s), ": ") && contains(s, "::"):
+	case plain.HasPrefix(s, "at ", "from ", "❯ ", "# ./", "--> ", "#") && strings.ContainsAny(s, ":(") && hasLineNumber(s):
+		return !plain.HasPrefix(s, "#") || plain.HasPrefix(s, "# ./", "# /") || startsWithDigit(s[1:])
+	case plain.HasPrefix(s, "at ") && plain.HasPrefix(s[3:], "/", "./"), startsWithDigit(s) && plain.HasPrefix(skipDigits(s), ": ") && plain.Contains(s, "::"):
 		return true
-	case hasPrefix(s, `File "`, "goroutine ", "created by "), hasPrefix(s, "at ") && hasSuffix(s, ")"):
+	case plain.HasPrefix(s, `File "`, "goroutine ", "created by "), plain.HasPrefix(s, "at ") && plain.HasSuffix(s, ")"):
 		return true
 	}
 	file, message, _ := cutLocation(s)
-	return file != "" && (message == "" || hasPrefix(message, "in ", "+0x") && !contains(message, "': ") || isException(message))
+	return file != "" && (message == "" || plain.HasPrefix(message, "in ", "+0x") && !plain.Contains(message, "': ") || isException(message))
 }
 
 func hasLineNumber(s string) bool {
 	rest := strings.TrimRight(s, ")")
-	return hasSuffix(trimDigits(rest), ":", "line ") && trimDigits(rest) != rest || contains(s, ":in ", "): ")
+	return plain.HasSuffix(trimDigits(rest), ":", "line ") && trimDigits(rest) != rest || plain.Contains(s, ":in ", "): ")
 }
 
 // isLintRow recognises "12:5  error  message", which stands under a file's name.
@@ -28,11 +30,11 @@ func isLintRow(s string) bool {
 	if !startsWithDigit(s) {
 		return false
 	}
-	if hasPrefix(skipDigits(s), " | ERROR ") {
+	if plain.HasPrefix(skipDigits(s), " | ERROR ") {
 		return true
 	}
 	column, ok := strings.CutPrefix(skipDigits(s), ":")
-	return ok && hasPrefix(strings.TrimLeft(skipDigits(column), " "), "error ", "✖ ")
+	return ok && plain.HasPrefix(strings.TrimLeft(skipDigits(column), " "), "error ", "✖ ")
 }
 
 func isCrossed(s string) bool {
@@ -48,7 +50,7 @@ func cutLocation(s string) (file, message string, ok bool) {
 	}
 	s, _ = cutPrefix(s, "vet: ", "e: ", " ")
 	start := 0
-	if hasPrefix(s, "file:/") || s != "" && hasPrefix(s[1:], ":/", `:\`) {
+	if plain.HasPrefix(s, "file:/") || s != "" && plain.HasPrefix(s[1:], ":/", `:\`) {
 		start = strings.IndexByte(s, ':') + 1 // a scheme or a drive
 	}
 	end := start + strings.IndexAny(s[start:], " :(")
@@ -58,7 +60,7 @@ func cutLocation(s string) (file, message string, ok bool) {
 	if message, ok = skipPosition(s[end:]); !ok {
 		return "", s, false
 	}
-	if message != "" && message[0] != ' ' && !hasPrefix(message, "in ") {
+	if message != "" && message[0] != ' ' && !plain.HasPrefix(message, "in ") {
 		return "", s, false // a line that grep found, or part of a longer word
 	}
 	message = strings.TrimLeft(message, " -")
@@ -68,11 +70,11 @@ func cutLocation(s string) (file, message string, ok bool) {
 // skipPosition drops the ":12:5:", "(12,5):" or ": (12, 5):" that follows a file's name.
 func skipPosition(s string) (rest string, ok bool) {
 	rest = strings.TrimLeft(s, ":([ ")
-	if lead := s[:len(s)-len(rest)]; !startsWithDigit(rest) || strings.Contains(lead, " ") && !hasPrefix(skipDigits(rest), ":", ",") {
+	if lead := s[:len(s)-len(rest)]; !startsWithDigit(rest) || strings.Contains(lead, " ") && !plain.HasPrefix(skipDigits(rest), ":", ",") {
 		return s, false
 	}
 	for {
-		if rest = strings.TrimLeft(rest, "0123456789:()[]-"); !hasPrefix(rest, ",") {
+		if rest = strings.TrimLeft(rest, "0123456789:()[]-"); !plain.HasPrefix(rest, ",") {
 			return rest, true
 		}
 		rest = strings.TrimPrefix(rest[1:], " ")
@@ -100,10 +102,10 @@ func isFileName(s string) bool {
 	base := s[strings.LastIndexAny(s, `/\`)+1:]
 	dot := strings.LastIndexByte(base, '.')
 	if dot < 0 {
-		return hasSuffix(base, "Makefile", "Dockerfile", "Gemfile", "Rakefile", "justfile")
+		return plain.HasSuffix(base, "Makefile", "Dockerfile", "Gemfile", "Rakefile", "justfile")
 	}
 	ext := base[dot+1:]
-	if ext == "" || hasSuffix(base[:dot], ".") || len(ext) > len("markdown") || !isLetter(ext[0]) || contains(s, "://") && !hasPrefix(s, "file://") {
+	if ext == "" || plain.HasSuffix(base[:dot], ".") || len(ext) > len("markdown") || !isLetter(ext[0]) || plain.Contains(s, "://") && !plain.HasPrefix(s, "file://") {
 		return false
 	}
 	return !strings.ContainsFunc(ext, func(r rune) bool { return r >= utf8.RuneSelf || !isLetter(byte(r)) && !isDigit(byte(r)) })

@@ -3,6 +3,8 @@ package failure
 import (
 	"slices"
 	"strings"
+
+	"retoma/internal/plain"
 )
 
 // readLog reads the non-blank lines of text, each in the light of the others.
@@ -94,8 +96,8 @@ func muteSkipped(lines []line) {
 			if skipping {
 				l.kind, l.weight = routine, 0
 			}
-		} else if l.indent == 0 && (hasPrefix(l.body, "Pending:", "There w", "Fail", "$ ") || l.cues&counted != 0) {
-			skipping = hasPrefix(l.body, "Pending:") || hasSuffix(l.body, ":") && contains(l.body, " skipped test", " incomplete test")
+		} else if l.indent == 0 && (plain.HasPrefix(l.body, "Pending:", "There w", "Fail", "$ ") || l.cues&counted != 0) {
+			skipping = plain.HasPrefix(l.body, "Pending:") || plain.HasSuffix(l.body, ":") && plain.Contains(l.body, " skipped test", " incomplete test")
 		}
 	}
 }
@@ -107,13 +109,13 @@ func muteListings(lines []line) {
 	for i := range lines {
 		l := &lines[i]
 		switch {
-		case isPytestTitle(l.body), hasPrefix(l.body, "_ _ _ _ "):
+		case isPytestTitle(l.body), plain.HasPrefix(l.body, "_ _ _ _ "):
 			inPytest = true
 			continue
-		case hasPrefix(l.body, "==", "--"), l.isPrompt():
+		case plain.HasPrefix(l.body, "==", "--"), l.isPrompt():
 			inPytest = false
 		}
-		l.quoted = inPytest && (l.indent >= 4 || hasPrefix(l.body, ">") || contains(l.body[:min(len(l.body), 30)], " = ") && !hasPrefix(l.body, "E ")) ||
+		l.quoted = inPytest && (l.indent >= 4 || plain.HasPrefix(l.body, ">") || plain.Contains(l.body[:min(len(l.body), 30)], " = ") && !plain.HasPrefix(l.body, "E ")) ||
 			isNumberedCode(l.body)
 		if l.quoted && l.kind > frame {
 			l.kind, l.weight = filler, 0
@@ -124,7 +126,7 @@ func muteListings(lines []line) {
 // isNumberedCode recognises "12 | code" and "> 12 | code".
 func isNumberedCode(s string) bool {
 	s = strings.TrimLeft(s, "> ")
-	return startsWithDigit(s) && hasPrefix(strings.TrimLeft(skipDigits(s), " "), "|", "│") && !isLintRow(s)
+	return startsWithDigit(s) && plain.HasPrefix(strings.TrimLeft(skipDigits(s), " "), "|", "│") && !isLintRow(s)
 }
 
 // joinFrames marks the other half of frames that take two lines: the function
@@ -134,13 +136,13 @@ func joinFrames(lines []line) {
 	for i := 1; i < len(lines); i++ {
 		above, l := &lines[i-1], &lines[i]
 		switch {
-		case l.kind == frame && l.indent > above.indent && (hasSuffix(above.body, ")") && contains(l.body, ".go:") || above.kind == frame && startsWithDigit(above.body)):
+		case l.kind == frame && l.indent > above.indent && (plain.HasSuffix(above.body, ")") && plain.Contains(l.body, ".go:") || above.kind == frame && startsWithDigit(above.body)):
 			above.kind, above.weight, above.foreign = frame, 0, l.foreign
-		case hasPrefix(l.body, "--> ") && (above.kind == filler || above.kind == trouble):
+		case plain.HasPrefix(l.body, "--> ") && (above.kind == filler || above.kind == trouble):
 			above.kind, above.weight = cause, 0.9
-		case above.kind == frame && !above.foreign && hasSuffix(above.body, ":") && l.indent > above.indent && l.kind != frame:
+		case above.kind == frame && !above.foreign && plain.HasSuffix(above.body, ":") && l.indent > above.indent && l.kind != frame:
 			above.kind, above.weight = cause, 0.85 // a position, with its message below
-		case isPythonFrame(*above) && (l.indent > above.indent || l.kind != frame && l.cues&(thrown|labelled) == 0 && !hasPrefix(l.body, "Failed ")):
+		case isPythonFrame(*above) && (l.indent > above.indent || l.kind != frame && l.cues&(thrown|labelled) == 0 && !plain.HasPrefix(l.body, "Failed ")):
 			l.kind, l.weight = filler, 0
 		}
 	}
@@ -151,7 +153,7 @@ func joinFrames(lines []line) {
 func muteAsides(lines []line) {
 	for i := 0; i < len(lines); i++ {
 		first := &lines[i]
-		console := hasPrefix(first.body, "console.") && !strings.Contains(first.body, "(")
+		console := plain.HasPrefix(first.body, "console.") && !strings.Contains(first.body, "(")
 		if !console && first.kind != aside {
 			continue
 		}
@@ -172,11 +174,11 @@ func muteAsides(lines []line) {
 func muteScriptReport(lines []line) {
 	for start := 0; start < len(lines); start++ {
 		end := start
-		for end < len(lines) && hasPrefix(lines[end].text, "npm ERR!", "npm error", "gyp ERR!") {
+		for end < len(lines) && plain.HasPrefix(lines[end].text, "npm ERR!", "npm error", "gyp ERR!") {
 			end++
 		}
 		report := lines[start:end]
-		if slices.ContainsFunc(report, func(l line) bool { return contains(l.body, "ELIFECYCLE", "Lifecycle script", "ERR! build error") }) {
+		if slices.ContainsFunc(report, func(l line) bool { return plain.Contains(l.body, "ELIFECYCLE", "Lifecycle script", "ERR! build error") }) {
 			for i := range report {
 				if report[i].kind != routine {
 					report[i].kind, report[i].weight, report[i].cues = verdict, 0.2, 0

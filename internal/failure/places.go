@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"retoma/internal/plain"
 )
 
 // Places returns the source files that an excerpt points at, or failing that
@@ -67,7 +69,7 @@ func qualify(file, word string, lines []line) []string {
 	}
 	switch ext := path.Ext(file); ext {
 	case ".go":
-		if i := slices.IndexFunc(lines, func(l line) bool { return hasPrefix(l.body, "FAIL\t") }); i >= 0 && isGoTestLog(lines[0].body) {
+		if i := slices.IndexFunc(lines, func(l line) bool { return plain.HasPrefix(l.body, "FAIL\t") }); i >= 0 && isGoTestLog(lines[0].body) {
 			return []string{path.Join(goPackage(lines[i].body), file)}
 		}
 	case ".java", ".kt":
@@ -116,7 +118,7 @@ func fileIn(word string) (file string, numbered bool) {
 		word = inner // at Class.method(File.java:12)
 	}
 	word = strings.TrimPrefix(strings.TrimLeft(word, `["`), "file://")
-	if contains(word, "://") {
+	if plain.Contains(word, "://") {
 		return "", false
 	}
 	drive := 0
@@ -128,7 +130,7 @@ func fileIn(word string) (file string, numbered bool) {
 		file, rest = word[:drive+end], word[drive+end:]
 	}
 	file = strings.TrimRight(file, ".")
-	numbered = hasPrefix(rest, "::") || startsWithDigit(strings.TrimLeft(rest, ":([#L"))
+	numbered = plain.HasPrefix(rest, "::") || startsWithDigit(strings.TrimLeft(rest, ":([#L"))
 	if !isFileName(file) || !hasSourceExtension(file) && (!numbered || !strings.ContainsAny(file, `/\`)) {
 		return "", false
 	}
@@ -139,21 +141,21 @@ func fileIn(word string) (file string, numbered bool) {
 func hasSourceExtension(file string) bool {
 	const known = " go py pyi js jsx mjs cjs ts tsx mts vue svelte rs java kt kts scala groovy gradle clj cs fs csproj vb rb erb php c h cc cpp hpp" +
 		" swift dart ex exs erl hs ml lua pl pm zig sh bash ps1 sql proto tf css scss sass html md rst tex json yaml yml toml xml txtar "
-	return hasSuffix(file, "file") && !strings.Contains(file, ".") ||
+	return plain.HasSuffix(file, "file") && !strings.Contains(file, ".") ||
 		strings.Contains(known, " "+file[strings.LastIndexByte(file, '.')+1:]+" ") && file != "Node.js"
 }
 
 // isForeign reports whether a path or a stack frame is outside the project's own code.
 func isForeign(s string) bool {
 	s = strings.ReplaceAll(s, `\`, "/")
-	return isTemporary(s) || hasPrefix(s, "vendor/", "/usr/", "node:", "internal/modules/", "_testmain.go") ||
-		contains(s, "node_modules/", "-packages/", "/lib/python", "<frozen ", "/pkg/mod/", "/go/src/runtime/", "/src/testing/", "/src/runtime/",
+	return isTemporary(s) || plain.HasPrefix(s, "vendor/", "/usr/", "node:", "internal/modules/", "_testmain.go") ||
+		plain.Contains(s, "node_modules/", "-packages/", "/lib/python", "<frozen ", "/pkg/mod/", "/go/src/runtime/", "/src/testing/", "/src/runtime/",
 			"/.cargo/", "/.rustup/", "/rustc/", "/gems/", "/lib/ruby/", "/vendor/", "/.m2/", "/.gradle/", "/usr/lib/", "/usr/include/", "/usr/local/",
 			"node:internal", "at java.", "at jdk.", "at sun.", "at org.junit.", "at junit.", "at org.gradle.", "at org.apache.maven.", "at System.")
 }
 
 func isTemporary(path string) bool {
-	return hasPrefix(path, "/tmp/", "/var/tmp/", "/var/folders/", "/private/var/", "/private/tmp/") || contains(path, `\Temp\`, "/Temp/")
+	return plain.HasPrefix(path, "/tmp/", "/var/tmp/", "/var/folders/", "/private/var/", "/private/tmp/") || plain.Contains(path, `\Temp\`, "/Temp/")
 }
 
 func distinct(list []string) []string {

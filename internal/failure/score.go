@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"retoma/internal/plain"
 )
 
 // What a line's looks and setting are worth, beside its words.
@@ -56,7 +58,7 @@ func promoteWarnings(lines []line) {
 	}
 	for i := start; i < len(lines); i++ {
 		l := &lines[i]
-		if l.kind != aside || l.weight == 0 || !contains(l.text, "warn", "Warn", "WARN") {
+		if l.kind != aside || l.weight == 0 || !plain.Contains(l.text, "warn", "Warn", "WARN") {
 			continue
 		}
 		l.kind, l.weight = trouble, loneWarning
@@ -98,7 +100,7 @@ func weighLooks(lines []line) {
 
 // isHeading recognises a line that announces the failures below it.
 func isHeading(l line) bool {
-	return (l.kind == trouble || l.kind == verdict) && l.cues&(saysError|saysFailed|saysTrouble) != 0 && hasSuffix(l.body, ":") && !l.listed
+	return (l.kind == trouble || l.kind == verdict) && l.cues&(saysError|saysFailed|saysTrouble) != 0 && plain.HasSuffix(l.body, ":") && !l.listed
 }
 
 // ownScores discounts a line's weight for what came after it: a run that went

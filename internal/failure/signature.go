@@ -5,6 +5,8 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
+
+	"retoma/internal/plain"
 )
 
 // Signature returns 12 hex digits that identify the first error in an excerpt:
@@ -67,7 +69,7 @@ func nextToken(before, s string) (n int, changing bool) {
 // temporaryLength measures the temporary path that starts s. A file name with
 // nothing random in it is not counted.
 func temporaryLength(before, s string) int {
-	if before != "" && (isLetter(before[len(before)-1]) || hasSuffix(before, ".")) || !hasPrefix(s, "/", `C:\`) {
+	if before != "" && (isLetter(before[len(before)-1]) || plain.HasSuffix(before, ".")) || !plain.HasPrefix(s, "/", `C:\`) {
 		return 0
 	}
 	path := s
@@ -79,7 +81,7 @@ func temporaryLength(before, s string) int {
 	}
 	dir := strings.LastIndexAny(path, `/\`) + 1
 	base, _, _ := strings.Cut(path[dir:], ":")
-	if isFileName(base) && !hasPrefix(base, "tmp", ".tmp") && !strings.ContainsAny(base, "0123456789") {
+	if isFileName(base) && !plain.HasPrefix(base, "tmp", ".tmp") && !strings.ContainsAny(base, "0123456789") {
 		return dir
 	}
 	return dir + len(base)
@@ -97,7 +99,7 @@ func isIdentifier(word string) bool {
 }
 
 func isCalendarWord(word string) bool {
-	return len(word) == 3 && hasPrefix(word, "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+	return len(word) == 3 && plain.HasPrefix(word, "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 }
 
 // isUnit reports whether s starts with a unit of time, or with what a tally counts.
@@ -119,14 +121,14 @@ func isMoment(number string) bool {
 // a port or a seed rather than a value.
 func isCounter(before, number, after string) bool {
 	word := before[strings.LastIndexByte(before, ' ')+1:]
-	if name, ok := cutSuffix(word, ":[", ":", "(", "#L"); ok && (isFileName(name) || hasSuffix(name, "localhost", "]", ")", ">")) {
+	if name, ok := cutSuffix(word, ":[", ":", "(", "#L"); ok && (isFileName(name) || plain.HasSuffix(name, "localhost", "]", ")", ">")) {
 		return true
 	}
-	if hasSuffix(before, "' (") && hasPrefix(after, ") panicked") || hasSuffix(word, "[") && hasPrefix(after, "]:") || word == "==" && hasPrefix(after, "==") {
+	if plain.HasSuffix(before, "' (") && plain.HasPrefix(after, ") panicked") || plain.HasSuffix(word, "[") && plain.HasPrefix(after, "]:") || word == "==" && plain.HasPrefix(after, "==") {
 		return true
 	}
 	label := strings.ToLower(strings.TrimRight(before[max(len(before)-16, 0):], " :=#"))
-	return skipDigits(number) == "" && hasSuffix(label, "line", "lines", "column", " col", "pid", "process", "thread", "goroutine", " port", "seed", "shuffle", "node", "worker", "attempt")
+	return skipDigits(number) == "" && plain.HasSuffix(label, "line", "lines", "column", " col", "pid", "process", "thread", "goroutine", " port", "seed", "shuffle", "node", "worker", "attempt")
 }
 
 func cutSuffix(s string, suffixes ...string) (rest string, found bool) {

@@ -1,6 +1,10 @@
 package failure
 
-import "strings"
+import (
+	"strings"
+
+	"retoma/internal/plain"
+)
 
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 func isDigit(c byte) bool  { return c-'0' < 10 }
@@ -23,37 +27,10 @@ func trimDigits(s string) string {
 	return s
 }
 
-func hasPrefix(s string, prefixes ...string) bool {
-	for _, p := range prefixes {
-		if s != "" && s[0] == p[0] && strings.HasPrefix(s, p) {
-			return true
-		}
-	}
-	return false
-}
-
-func hasSuffix(s string, suffixes ...string) bool {
-	for _, p := range suffixes {
-		if s != "" && s[len(s)-1] == p[len(p)-1] && strings.HasSuffix(s, p) {
-			return true
-		}
-	}
-	return false
-}
-
-func contains(s string, parts ...string) bool {
-	for _, p := range parts {
-		if strings.Contains(s, p) {
-			return true
-		}
-	}
-	return false
-}
-
 // cutPrefix returns what follows the first of the prefixes that s has.
 func cutPrefix(s string, prefixes ...string) (rest string, found bool) {
 	for _, p := range prefixes {
-		if hasPrefix(s, p) {
+		if plain.HasPrefix(s, p) {
 			return strings.TrimSpace(s[len(p):]), true
 		}
 	}

@@ -1,6 +1,10 @@
 package failure
 
-import "strings"
+import (
+	"strings"
+
+	"retoma/internal/plain"
+)
 
 // cues is a set of things that the words of a line suggest.
 type cues uint16
@@ -35,7 +39,7 @@ func readCues(s string) cues {
 			i++
 		}
 		before, word, after := s[:start], s[start:i], s[i:]
-		if (isException(word) || isQualifiedType(before, word)) && endsException(after) && !hasSuffix(before, "/") {
+		if (isException(word) || isQualifiedType(before, word)) && endsException(after) && !plain.HasSuffix(before, "/") {
 			all |= thrown
 		} else if c := wordCues(previous, word); c != 0 && standsAlone(before, after) && !isDenied(c, before) {
 			all |= c
@@ -96,7 +100,7 @@ func wordCues(previous, word string) cues {
 
 // isDenied recognises "no errors" and "0 unexpected", which are good news.
 func isDenied(c cues, before string) bool {
-	return c&(saysError|saysFailed) != 0 && hasSuffix(before, "no ", "No ", "without ") || c == saysTrouble && hasSuffix(before, " 0 ", "(0 ")
+	return c&(saysError|saysFailed) != 0 && plain.HasSuffix(before, "no ", "No ", "without ") || c == saysTrouble && plain.HasSuffix(before, " 0 ", "(0 ")
 }
 
 // cueAfter returns c if previous is one of the words that complete its phrase.
@@ -118,10 +122,10 @@ func usageCues(c cues, before, word, after string) cues {
 		return 0
 	}
 	var usage cues
-	if word[1] < 'a' || hasSuffix(before, "*") || hasSuffix(before, "[") && hasPrefix(after, "]") {
+	if word[1] < 'a' || plain.HasSuffix(before, "*") || plain.HasSuffix(before, "[") && plain.HasPrefix(after, "]") {
 		usage = shouted
 	}
-	if c == saysError && (hasPrefix(after, ":", "[", " :") && !hasPrefix(after, "::") || startsWithCode(after)) {
+	if c == saysError && (plain.HasPrefix(after, ":", "[", " :") && !plain.HasPrefix(after, "::") || startsWithCode(after)) {
 		usage |= labelled
 	}
 	return usage
@@ -129,20 +133,20 @@ func usageCues(c cues, before, word, after string) cues {
 
 func isCount(before, word, after string) bool {
 	before = strings.TrimSuffix(strings.TrimSuffix(before, "tests "), "test ")
-	if number, ok := strings.CutSuffix(before, " "); ok && !hasPrefix(after, "  ", ": ") {
+	if number, ok := strings.CutSuffix(before, " "); ok && !plain.HasPrefix(after, "  ", ": ") {
 		rest := trimDigits(number)
-		if rest != number && (rest == "" || hasSuffix(rest, " ", "(")) {
+		if rest != number && (rest == "" || plain.HasSuffix(rest, " ", "(")) {
 			return true
 		}
 	}
-	return hasSuffix(word, "s", "ed", "S", "ED") && (hasPrefix(after, ": ", "=", " 0,")) && startsWithDigit(strings.TrimLeft(after, ":= "))
+	return plain.HasSuffix(word, "s", "ed", "S", "ED") && (plain.HasPrefix(after, ": ", "=", " 0,")) && startsWithDigit(strings.TrimLeft(after, ":= "))
 }
 
 // startsWithCode reports whether s starts like " TS2322:".
 func startsWithCode(s string) bool {
 	s, spaced := strings.CutPrefix(s, " ")
 	number := strings.TrimLeft(s, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
-	return spaced && number != s && startsWithDigit(number) && hasPrefix(skipDigits(number), ":")
+	return spaced && number != s && startsWithDigit(number) && plain.HasPrefix(skipDigits(number), ":")
 }
 
 func standsAlone(before, after string) bool {
@@ -173,7 +177,7 @@ func isException(word string) bool {
 	if len(word) < len("OSError") || word[0] > 'Z' {
 		return false
 	}
-	return word != "Exception" && word != "Failure" && hasSuffix(word, "Error", "Exception", "Failure", "DoesNotExist", "NotFound", "Interrupt", "StopIteration")
+	return word != "Exception" && word != "Failure" && plain.HasSuffix(word, "Error", "Exception", "Failure", "DoesNotExist", "NotFound", "Interrupt", "StopIteration")
 }
 
 // isQualifiedType recognises the "pkg.Name" or "SomeWarning" that opens the last
@@ -183,12 +187,12 @@ func isQualifiedType(before, word string) bool {
 		return false
 	}
 	if before == "" {
-		return word != "Warning" && hasSuffix(word, "Warning")
+		return word != "Warning" && plain.HasSuffix(word, "Warning")
 	}
-	return hasSuffix(before, ".") && before[0] >= 'a' && !strings.ContainsAny(before, " /(:")
+	return plain.HasSuffix(before, ".") && before[0] >= 'a' && !strings.ContainsAny(before, " /(:")
 }
 
 // endsException tells an exception that is reported from one named in code.
 func endsException(after string) bool {
-	return after == "" || after == ":" || hasPrefix(after, ": ", " [", ") ", " at ")
+	return after == "" || after == ":" || plain.HasPrefix(after, ": ", " [", ") ", " at ")
 }

@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"retoma/internal/plain"
+)
 
 // named finds the value that goes with a secret's name: in an assignment, a
 // header, a flag, an XML element or a sentence.
@@ -23,7 +27,7 @@ func (w word) named() (span, bool) {
 		return cookies(w.text, v)
 	case kind == header, strings.EqualFold(v.text, "bearer"):
 		return credential(w.text, v)
-	case kind != keyLike && hasPrefix(w.text[i:], "|\n", "|-\n", ">\n", ">-\n"):
+	case kind != keyLike && plain.HasPrefix(w.text[i:], "|\n", "|-\n", ">\n", ">-\n"):
 		return w.blockValue(i)
 	}
 	return w.assignedValue(kind, f, v)
@@ -34,9 +38,9 @@ func (w word) secrecy() secrecy {
 	switch {
 	case name == "PASS" && next != '=': // a test runner's verdict
 		return public
-	case name == "BY" && hasSuffix(w.before(), "IDENTIFIED "), name == "by" && hasSuffix(w.before(), "identified "):
+	case name == "BY" && plain.HasSuffix(w.before(), "IDENTIFIED "), name == "by" && plain.HasSuffix(w.before(), "identified "):
 		return password
-	case (next == '=' || next == ':') && (isUpper(name[len(name)-1]) || hasPrefix(name, "senha", "segredo", "chave")):
+	case (next == '=' || next == ':') && (isUpper(name[len(name)-1]) || plain.HasPrefix(name, "senha", "segredo", "chave")):
 		return envSecrecy(name)
 	}
 	return nameSecrecy(name)
@@ -46,24 +50,24 @@ func (w word) secrecy() secrecy {
 func (w word) assignedValue(kind secrecy, f form, v value) (span, bool) {
 	name, before := w.String(), w.before()
 	switch first := v.cutAt(",;)"); {
-	case hasSuffix(before, "?", "&"):
+	case plain.HasSuffix(before, "?", "&"):
 		v = v.cutAt("&#")
-	case hasSuffix(before, ";", "; "):
+	case plain.HasSuffix(before, ";", "; "):
 		v = v.cutAt(";")
 	case len(first.text) >= len("nil") && !first.isLiteral(): // token=null,next=…
 		return span{}, false
 	}
 	isData, capitals := w.settles(f, v), name == strings.ToUpper(name)
 	switch {
-	case hasSuffix(before, "${"): // a default in the shell
+	case plain.HasSuffix(before, "${"): // a default in the shell
 		return span{}, false
-	case hasSuffix(before, "/", ".") && f == loose && !v.quoted && !isStrong(v.text): // a path before a message
+	case plain.HasSuffix(before, "/", ".") && f == loose && !v.quoted && !isStrong(v.text): // a path before a message
 		return span{}, false
 	case name == "pass" && !isData, kind == keyLike && !capitals && isCommit(v.text):
 		return span{}, false
-	case kind != keyLike && isData && (f == tight && (capitals || name[0] == '-') || v.quoted && hasSuffix(name, "key", "Key", "KEY")):
+	case kind != keyLike && isData && (f == tight && (capitals || name[0] == '-') || v.quoted && plain.HasSuffix(name, "key", "Key", "KEY")):
 		// A variable or a flag of this name holds a secret, however it reads.
-		if len(v.text) >= 6 && v.isLiteral() && !v.isAddress() && !hasSuffix(v.text, "(", "[") && (kind == password || !isConstant(v.text)) {
+		if len(v.text) >= 6 && v.isLiteral() && !v.isAddress() && !plain.HasSuffix(v.text, "(", "[") && (kind == password || !isConstant(v.text)) {
 			return v.span, true
 		}
 	}
@@ -83,38 +87,38 @@ const (
 // separator returns where the value after w starts, and what joins them.
 func (w word) separator() (int, form) {
 	s, i := w.text, w.end
-	if hasPrefix(s[i:], ">") && hasSuffix(w.before(), "<") && strings.Contains(w.after(), "</"+w.String()) {
+	if plain.HasPrefix(s[i:], ">") && plain.HasSuffix(w.before(), "<") && strings.Contains(w.after(), "</"+w.String()) {
 		return skip(s, i+1, isBlank), tight
 	}
 	i = skip(s[:min(i+len(`\"]`), len(s))], i, func(c byte) bool { return strings.IndexByte("\\\"'`]*", c) >= 0 })
 	quoted := i > w.end
 	j := skip(s, i, isBlank)
 	for _, annotation := range [...]string{": str =", ": string =", ": String =", ": &str =", "string ="} {
-		if hasPrefix(s[j:], annotation) {
+		if plain.HasPrefix(s[j:], annotation) {
 			j += len(annotation) - 1
 		}
 	}
 	switch {
-	case hasPrefix(s[j:], "==", "::", "=~"):
+	case plain.HasPrefix(s[j:], "==", "::", "=~"):
 		return j, none
-	case hasPrefix(s[j:], ":=", "=>", "?="):
+	case plain.HasPrefix(s[j:], ":=", "=>", "?="):
 		return skip(s, j+2, isBlank), loose
-	case hasPrefix(s[j:], "=") && j == w.end && !hasPrefix(s[j+1:], " "):
+	case plain.HasPrefix(s[j:], "=") && j == w.end && !plain.HasPrefix(s[j+1:], " "):
 		return j + 1, tight
-	case hasPrefix(s[j:], "=") && j == w.end && isUpper(s[j-1]):
+	case plain.HasPrefix(s[j:], "=") && j == w.end && isUpper(s[j-1]):
 		return j, none // NAME= command
-	case hasPrefix(s[j:], ":**"):
+	case plain.HasPrefix(s[j:], ":**"):
 		return skip(s, j+len(":**"), isBlank), loose
-	case hasPrefix(s[j:], "=", ":"):
+	case plain.HasPrefix(s[j:], "=", ":"):
 		return skip(s, j+1, isBlank), loose
-	case quoted && hasPrefix(s[j:], ",") && w.isSetterArgument():
+	case quoted && plain.HasPrefix(s[j:], ",") && w.isSetterArgument():
 		return skip(s, j+1, isBlank), loose
-	case quoted && hasPrefix(s[j:], "value="):
+	case quoted && plain.HasPrefix(s[j:], "value="):
 		return j + len("value="), loose
 	case j > i:
 		return j, spaced
-	case hasPrefix(s[j:], "\n") && hasSuffix(w.before(), "name: "): // a Kubernetes variable
-		if next := skip(s, j+1, isBlank); hasPrefix(s[next:], "value: ") {
+	case plain.HasPrefix(s[j:], "\n") && plain.HasSuffix(w.before(), "name: "): // a Kubernetes variable
+		if next := skip(s, j+1, isBlank); plain.HasPrefix(s[next:], "value: ") {
 			return next + len("value: "), loose
 		}
 	}
@@ -124,7 +128,7 @@ func (w word) separator() (int, form) {
 // isSetterArgument recognises Setenv("NAME", value) and ["--flag", value].
 func (w word) isSetterArgument() bool {
 	call := strings.ToLower(strings.TrimRight(w.before(), `"'`))
-	return w.text[w.start] == '-' || hasSuffix(call, "env(", "set(", "put(", "add(", "header(", "property(", "setdefault(", "define(", ".get(")
+	return w.text[w.start] == '-' || plain.HasSuffix(call, "env(", "set(", "put(", "add(", "header(", "property(", "setdefault(", "define(", ".get(")
 }
 
 // settles reports whether the form alone shows that v is data, even if it
@@ -138,11 +142,11 @@ func (w word) settles(f form, v value) bool {
 	lead := strings.TrimRight(lastLine(w.before()), "abcdefghijklmnopqrstuvwxyz.")
 	if f == tight {
 		// Only a keyword argument in a call has this form in code.
-		inCall := hasSuffix(lead, "(", ", ") || hasPrefix(rest, ",", ")")
+		inCall := plain.HasSuffix(lead, "(", ", ") || plain.HasPrefix(rest, ",", ")")
 		return name[0] == '-' || !inCall || name == strings.ToUpper(name) && !strings.Contains(v.text, "_")
 	}
 	// A line of YAML or INI holds nothing else.
-	alone := strings.Trim(lead, " \t-") == "" && (strings.TrimSpace(rest) == "" || hasPrefix(rest, " #"))
+	alone := strings.Trim(lead, " \t-") == "" && (strings.TrimSpace(rest) == "" || plain.HasPrefix(rest, " #"))
 	isConfig := strings.Contains(w.text[w.end:v.start], ":") && !strings.Contains(w.text[w.end:v.start], "=")
 	isVariable := strings.Contains(v.text, "_") || isName(v.text) && lastLine(w.before()) != ""
 	return alone && (isConfig || !isVariable)

@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"retoma/internal/plain"
+)
 
 // argument finds a password that follows a short flag, whose meaning depends on
 // the program. Long flags such as --password are found by their names.
@@ -13,18 +17,18 @@ func (w word) argument() (span, bool) {
 	}
 	flag := w.String()
 	switch {
-	case flag == "--user", flag == "--proxy-user", flag == "--auth", len(flag) <= 5 && hasSuffix(flag, "u", "U") && !hasPrefix(flag, "--"):
+	case flag == "--user", flag == "--proxy-user", flag == "--auth", len(flag) <= 5 && plain.HasSuffix(flag, "u", "U") && !plain.HasPrefix(flag, "--"):
 		if w.runs(" curl wget http https xh ") {
 			return userPassword(w.text, flagValue(w.text, w.end))
 		}
-	case hasPrefix(flag, "-u") && w.runs(" curl "):
+	case plain.HasPrefix(flag, "-u") && w.runs(" curl "):
 		return userPassword(w.text, readValue(w.text, w.start+len("-u")))
 	}
 	var programs string
 	switch {
-	case flag == "-p" && hasPrefix(w.after(), " "):
+	case flag == "-p" && plain.HasPrefix(w.after(), " "):
 		programs = " sshpass login mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh "
-	case hasPrefix(flag, "-p"):
+	case plain.HasPrefix(flag, "-p"):
 		v := readValue(w.text, w.start+len("-p"))
 		return v.span, w.runs(" mysql mysqldump mysqladmin mysqlimport mysqlsh mariadb mariadb-dump sshpass 7z 7za unrar ") && v.isLiteral()
 	case flag == "-a":
@@ -45,7 +49,7 @@ func (w word) argument() (span, bool) {
 		return span{}, false
 	}
 	v := flagValue(w.text, w.end)
-	return v.span, w.runs(programs) && v.isLiteral() && !hasPrefix(v.text, "-") && !w.belongsToChild()
+	return v.span, w.runs(programs) && v.isLiteral() && !plain.HasPrefix(v.text, "-") && !w.belongsToChild()
 }
 
 // pipedPassword finds the text that the echo at w feeds to a password prompt.
@@ -53,11 +57,11 @@ func (w word) pipedPassword() (span, bool) {
 	line, _, _ := strings.Cut(w.after(), "\n")
 	args, reader, _ := strings.Cut(line, "|")
 	reader, _, _ = strings.Cut(reader, "&&")
-	if !contains(reader, "--password-stdin", "sudo -S", "--with-token", "chpasswd", "secret set ") || contains(args, "&&", "; ") {
+	if !plain.Contains(reader, "--password-stdin", "sudo -S", "--with-token", "chpasswd", "secret set ") || plain.Contains(args, "&&", "; ") {
 		return span{}, false
 	}
 	v := flagValue(w.text, w.end)
-	if hasPrefix(v.text, "-", "%s") {
+	if plain.HasPrefix(v.text, "-", "%s") {
 		v = flagValue(w.text, skip(w.text, v.end, func(c byte) bool { return c == '"' || c == '\'' }))
 	}
 	return v.span, v.isLiteral()
@@ -71,7 +75,7 @@ func (w word) runs(programs string) bool {
 		}
 		command := w.command()
 		for _, at := range appendMatches(nil, command, program+" ") {
-			if at.start == 0 || !isWord(command[at.start-1]) || hasSuffix(command[:at.start], `\n`, `\t`) {
+			if at.start == 0 || !isWord(command[at.start-1]) || plain.HasSuffix(command[:at.start], `\n`, `\t`) {
 				return true
 			}
 		}
@@ -81,7 +85,7 @@ func (w word) runs(programs string) bool {
 
 // belongsToChild reports whether w is a flag of the program that sshpass starts.
 func (w word) belongsToChild() bool {
-	return w.runs(" ssh scp sftp rsync ") && !hasSuffix(w.before(), "sshpass ") && !w.runs(" login ")
+	return w.runs(" ssh scp sftp rsync ") && !plain.HasSuffix(w.before(), "sshpass ") && !w.runs(" login ")
 }
 
 // command returns the part of w's simple command that comes before it.
@@ -97,7 +101,7 @@ func (w word) command() string {
 
 // flagValue reads the value after the flag that ends at i.
 func flagValue(s string, i int) value {
-	if hasPrefix(s[i:], "=") {
+	if plain.HasPrefix(s[i:], "=") {
 		return readValue(s, i+1)
 	}
 	return readValue(s, skip(s, i, isBlank))
@@ -110,5 +114,5 @@ func userPassword(s string, v value) (span, bool) {
 		return span{v.start, v.start + len(user)}, ok && isRandom(user)
 	}
 	password = strings.Trim(password, `"'`)
-	return span{v.start + len(user) + 1, v.end}, !isPlaceholder(password) && !hasPrefix(password, "//")
+	return span{v.start + len(user) + 1, v.end}, !isPlaceholder(password) && !plain.HasPrefix(password, "//")
 }

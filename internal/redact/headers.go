@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"retoma/internal/plain"
+)
 
 // credential returns what follows the scheme in an Authorization header.
 func credential(s string, v value) (span, bool) {
@@ -10,7 +14,7 @@ func credential(s string, v value) (span, bool) {
 		return v.span, v.isSecret(token, false)
 	}
 	if strings.EqualFold(s[v.start:end], "digest") {
-		return restOfHeader(s, skip(s, end, isBlank), "\r\n'"), hasPrefix(s[end:], " username=")
+		return restOfHeader(s, skip(s, end, isBlank), "\r\n'"), plain.HasPrefix(s[end:], " username=")
 	}
 	v = readValue(s, skip(s, end, isBlank))
 	return v.span, v.start > end && !v.quoted && v.isLiteral() && (!isName(v.text) || len(v.text) >= 8)
@@ -19,7 +23,7 @@ func credential(s string, v value) (span, bool) {
 // cookies returns the pairs of a Cookie header.
 func cookies(s string, v value) (span, bool) {
 	name := skip(s, v.start, func(c byte) bool { return isWord(c) || c == '.' })
-	if name == v.start || !hasPrefix(s[name:], "=") || isPlaceholder(readValue(s, name+1).text) {
+	if name == v.start || !plain.HasPrefix(s[name:], "=") || isPlaceholder(readValue(s, name+1).text) {
 		return span{}, false
 	}
 	return restOfHeader(s, v.start, "\r\n\"'\\"), true

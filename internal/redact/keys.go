@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"retoma/internal/plain"
+)
 
 // rowLength is the least length of a full row of a key, whatever its format.
 const rowLength = 40
@@ -44,7 +48,7 @@ func readArmour(s string, at span) (armour span, begins, ok bool) {
 	from := max(at.start-len("-----BEGIN SSH2 ENCRYPTED "), 0)
 	begin, end := strings.LastIndex(s[from:at.start], "BEGIN "), strings.LastIndex(s[from:at.start], "END ")
 	armour = span{from + max(begin, end), at.end}
-	for armour.start > from && (s[armour.start-1] == '-' || hasSuffix(s[:armour.start], "- ")) {
+	for armour.start > from && (s[armour.start-1] == '-' || plain.HasSuffix(s[:armour.start], "- ")) {
 		armour.start--
 	}
 	if strings.HasPrefix(s[armour.end:], " BLOCK") {
@@ -69,9 +73,9 @@ func keyEnd(s string, i int) int {
 			i += len(`\n`)
 		case run == i:
 			i++
-		case hasPrefix(s[i:], "BEGIN "):
+		case plain.HasPrefix(s[i:], "BEGIN "):
 			return end
-		case hasPrefix(s[i:], "END ") && hasSuffix(s[:i], "-", "- "):
+		case plain.HasPrefix(s[i:], "END ") && plain.HasSuffix(s[:i], "-", "- "):
 			label := strings.Index(s[i:min(i+rowLength, len(s))], "PRIVATE KEY")
 			if label < 0 || first && !isRandom(s[end:i]) {
 				return end
@@ -81,7 +85,7 @@ func keyEnd(s string, i int) int {
 		default:
 			// A short run counts only next to the row or armour before it.
 			row, adjacent := s[i:run], strings.Trim(s[end:i], " \t\r\n\\nr") == ""
-			if isRow(row) || !first && hasSuffix(row, "==") || adjacent && (isRandom(row) || hasSuffix(row, "=") || hasPrefix(row, "MII", "b3Bl")) {
+			if isRow(row) || !first && plain.HasSuffix(row, "==") || adjacent && (isRandom(row) || plain.HasSuffix(row, "=") || plain.HasPrefix(row, "MII", "b3Bl")) {
 				end, first = run, false
 			}
 			i = run
@@ -104,7 +108,7 @@ func bodyLength(s string) int {
 			continue
 		}
 		row := s[run:i]
-		if isRow(row) || (runs <= 1 || run == 0) && (isRandom(row) || hasSuffix(row, "=")) {
+		if isRow(row) || (runs <= 1 || run == 0) && (isRandom(row) || plain.HasSuffix(row, "=")) {
 			start = run
 		}
 		i, runs = run, runs+1
@@ -113,5 +117,5 @@ func bodyLength(s string) int {
 }
 
 func isRow(s string) bool {
-	return len(s) >= rowLength && (isRandom(s) && s != strings.ToLower(s) || strings.Contains(s, "AAAA") || hasPrefix(s, "MII"))
+	return len(s) >= rowLength && (isRandom(s) && s != strings.ToLower(s) || strings.Contains(s, "AAAA") || plain.HasPrefix(s, "MII"))
 }

@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"retoma/internal/plain"
+)
 
 // A secrecy is what a name suggests about its value.
 type secrecy uint8
@@ -35,32 +39,32 @@ func nameSecrecy(name string) secrecy {
 	lower := string(buf[:n])
 	last := func(words ...string) bool { // one of words, and not the end of a longer one
 		for _, w := range words {
-			if i := end - len(w); hasSuffix(lower, w) && (i == 0 || !isLetter(name[i-1]) || isUpper(name[i]) && isLower(name[i-1])) {
+			if i := end - len(w); plain.HasSuffix(lower, w) && (i == 0 || !isLetter(name[i-1]) || isUpper(name[i]) && isLower(name[i-1])) {
 				return true
 			}
 		}
 		return false
 	}
 	switch {
-	case hasSuffix(lower, "password", "passwd", "passphrase", "storepass", "keypass", "sshpass", "requirepass", "masterauth", "passcode", "passin", "passout", "-pwd", "-pass", "-pw"),
+	case plain.HasSuffix(lower, "password", "passwd", "passphrase", "storepass", "keypass", "sshpass", "requirepass", "masterauth", "passcode", "passin", "passout", "-pwd", "-pass", "-pw"),
 		last("senha", "contrasena", "palavra-passe"):
 		return password
-	case hasSuffix(lower, "secret", "segredo"):
+	case plain.HasSuffix(lower, "secret", "segredo"):
 		return password
-	case hasSuffix(lower, "authorization"):
+	case plain.HasSuffix(lower, "authorization"):
 		return header
 	case lower == "cookie", lower == "set-cookie":
 		return cookie
 	case lower == "bearer", lower == "basic":
 		return scheme
-	case hasSuffix(lower, "token", "apikey", "credential", "credentials", "secret-key-base"), last("pwd", "pass", "pw", "jwt", "-auth"):
+	case plain.HasSuffix(lower, "token", "apikey", "credential", "credentials", "secret-key-base"), last("pwd", "pass", "pw", "jwt", "-auth"):
 		return token
-	case hasSuffix(lower, "key"):
+	case plain.HasSuffix(lower, "key"):
 		qualifier := strings.TrimSuffix(lower[:n-len("key")], "-")
-		if hasSuffix(qualifier, "api", "secret", "access", "private", "signing", "encryption", "master", "account", "license", "auth", "app", "subscription") {
+		if plain.HasSuffix(qualifier, "api", "secret", "access", "private", "signing", "encryption", "master", "account", "license", "auth", "app", "subscription") {
 			return token
 		}
-		if last("key") && !hasSuffix(qualifier, "public", "pub", "cache", "primary", "foreign", "idempotency", "sort", "partition") {
+		if last("key") && !plain.HasSuffix(qualifier, "public", "pub", "cache", "primary", "foreign", "idempotency", "sort", "partition") {
 			return keyLike
 		}
 	case last("auth", "pat", "sig", "signature", "chave", "salt", "sessionid", "key-data"):

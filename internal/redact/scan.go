@@ -83,33 +83,6 @@ func wordEnd(s string, i int) int {
 	return i
 }
 
-func hasPrefix(s string, prefixes ...string) bool {
-	for _, p := range prefixes {
-		if s != "" && s[0] == p[0] && strings.HasPrefix(s, p) {
-			return true
-		}
-	}
-	return false
-}
-
-func hasSuffix(s string, suffixes ...string) bool {
-	for _, p := range suffixes {
-		if s != "" && s[len(s)-1] == p[len(p)-1] && strings.HasSuffix(s, p) {
-			return true
-		}
-	}
-	return false
-}
-
-func contains(s string, parts ...string) bool {
-	for _, p := range parts {
-		if strings.Contains(s, p) {
-			return true
-		}
-	}
-	return false
-}
-
 // listed reports whether word is in a list of words that starts and ends with a space.
 func listed(list, word string) bool {
 	return word != "" && !strings.Contains(word, " ") && strings.Contains(list, " "+word+" ")

@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"retoma/internal/plain"
+)
 
 // spacedValue finds the value after a flag, or in a sentence or a directive
 // such as "the password is X" and "login me password X".
@@ -11,13 +15,13 @@ func (w word) spacedValue(kind secrecy, v value) (span, bool) {
 	}
 	if name[0] == '-' {
 		const prose = " flag option is to and or for in with the string as "
-		return v.span, !hasPrefix(name, "--no-", "--ask-") && !hasPrefix(v.text, "-") && !listed(prose, v.text) && v.isSecret(kind, true)
+		return v.span, !plain.HasPrefix(name, "--no-", "--ask-") && !plain.HasPrefix(v.text, "-") && !listed(prose, v.text) && v.isSecret(kind, true)
 	}
 	lead := lastLine(strings.ReplaceAll(w.before(), `\n`, "\n"))
-	if hasSuffix(lead, "ENV ", "setenv ", "set ", "set -x ", "set -gx ") && strings.Contains(name, "_") || strings.Contains(lead, "machine ") && strings.Contains(lead, " login ") {
+	if plain.HasSuffix(lead, "ENV ", "setenv ", "set ", "set -x ", "set -gx ") && strings.Contains(name, "_") || strings.Contains(lead, "machine ") && strings.Contains(lead, " login ") {
 		return v.span, v.isSecret(kind, true)
 	}
-	if kind == password && v.quoted && (name == "PASSWORD" || name == "BY" || hasSuffix(lead, "with ", "identified ")) { // SQL
+	if kind == password && v.quoted && (name == "PASSWORD" || name == "BY" || plain.HasSuffix(lead, "with ", "identified ")) { // SQL
 		return v.span, v.isLiteral()
 	}
 	// "the password for the staging database is X"
@@ -30,10 +34,10 @@ func (w word) spacedValue(kind secrecy, v value) (span, bool) {
 				return v.span, true
 			}
 		}
-		if hasSuffix(v.text, ".", ",") || v.quoted {
+		if plain.HasSuffix(v.text, ".", ",") || v.quoted {
 			break
 		}
-		linked = listed(links, strings.TrimSuffix(v.text, ":")) || hasSuffix(v.text, ":") && n > 0 || linked && listed(" now agora ", v.text)
+		linked = listed(links, strings.TrimSuffix(v.text, ":")) || plain.HasSuffix(v.text, ":") && n > 0 || linked && listed(" now agora ", v.text)
 		if next := skip(w.text, v.end, isBlank); next > v.end {
 			v = readValue(w.text, next)
 		} else {

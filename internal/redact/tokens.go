@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"retoma/internal/plain"
+)
 
 // A shape is the form of a vendor's token: a prefix, then a random body.
 type shape struct {
@@ -91,7 +95,7 @@ func (w word) token() (span, bool) {
 		}
 	}
 	for i := w.start; i < w.end; i++ {
-		if i > w.start && isAlnum(w.text[i-1]) && (i != w.start+2 || !hasSuffix(w.text[:w.start], "%")) {
+		if i > w.start && isAlnum(w.text[i-1]) && (i != w.start+2 || !plain.HasSuffix(w.text[:w.start], "%")) {
 			continue
 		}
 		if n := tokenLength(w.text[i:]); n > 0 {
@@ -135,7 +139,7 @@ func isBody(prefix, body string) bool {
 	case "SK", "dapi", "key-":
 		return skip(body, 0, isHex) == 32
 	case "sk-", "sk_", "re_", "cio", "secret_", "A3-", "sl.", "rnd_", "napi_", "oy2":
-		return isRandom(body) || hasPrefix(body, "ant-", "proj-", "or-v1-", "svcacct-", "admin-") && strings.ContainsAny(body, "0123456789")
+		return isRandom(body) || plain.HasPrefix(body, "ant-", "proj-", "or-v1-", "svcacct-", "admin-") && strings.ContainsAny(body, "0123456789")
 	}
 	// A name is made of short words, as in npm_config_registry.
 	return isRandom(body) || longestRun(body) >= 16 || strings.ContainsAny(body, "0123456789") && len(prefix) > len("npm_")

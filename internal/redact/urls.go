@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"retoma/internal/plain"
+)
 
 // url finds the password, token or webhook key in the URL whose scheme is w.
 // Keys in its query are found by their names, like any other assignment.
@@ -54,7 +58,7 @@ func credentials(s string) (span, bool) {
 // isPort recognises the "8080/path" of a URL that has an "@" in its path.
 func isPort(s string) bool {
 	n := skip(s, 0, isDigit)
-	return n > 0 && n <= 5 && hasPrefix(s[n:], "/", "?", ",")
+	return n > 0 && n <= 5 && plain.HasPrefix(s[n:], "/", "?", ",")
 }
 
 // dataSource finds the password in "user:password@tcp(host)", which has no scheme.
@@ -65,7 +69,7 @@ func (w word) dataSource() (span, bool) {
 	const longest = 80
 	rest := w.text[w.end+1 : min(w.end+longest, len(w.text))]
 	for i := 0; i < len(rest) && rest[i] > ' ' && rest[i] != '"'; i++ {
-		if rest[i] == '@' && hasPrefix(rest[i:], "@tcp(", "@unix(") {
+		if rest[i] == '@' && plain.HasPrefix(rest[i:], "@tcp(", "@unix(") {
 			return span{w.end + 1, w.end + 1 + i}, !isPlaceholder(rest[:i])
 		}
 	}

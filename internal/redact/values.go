@@ -3,6 +3,8 @@ package redact
 import (
 	"strings"
 	"unicode/utf8"
+
+	"retoma/internal/plain"
 )
 
 // A value is the text after a name or a flag, without its quotes.
@@ -19,11 +21,11 @@ func newValue(s string, start, end int, quoted bool) value {
 // readValue reads the quoted string or the bare word that starts at i.
 func readValue(s string, i int) value {
 	open := i
-	if hasPrefix(s[i:], `b"`, "b'", `r"`, "r'", "u'", "$'") {
+	if plain.HasPrefix(s[i:], `b"`, "b'", `r"`, "r'", "u'", "$'") {
 		open++
 	}
 	for _, quote := range [...]string{`"""`, `'\''`, `'"'"'`, `"`, "'", "`", `\"`} {
-		if !hasPrefix(s[open:], quote) {
+		if !plain.HasPrefix(s[open:], quote) {
 			continue
 		}
 		start := open + len(quote)
@@ -40,7 +42,7 @@ func readValue(s string, i int) value {
 	}
 	inWord := func(c byte) bool { return c > ' ' && c != '"' && c != '\'' && c != '`' }
 	end := i
-	for end < len(s) && end-i < reach && inWord(s[end]) && (s[end] != '\\' || !hasPrefix(s[end:], `\n`, `\"`, `\r`)) && !hasPrefix(s[end:], "</") {
+	for end < len(s) && end-i < reach && inWord(s[end]) && (s[end] != '\\' || !plain.HasPrefix(s[end:], `\n`, `\"`, `\r`)) && !plain.HasPrefix(s[end:], "</") {
 		end++
 	}
 	if end-i == reach && isRandom(s[i:end]) && !strings.ContainsAny(s[i:end], "(:=") {
@@ -116,11 +118,11 @@ func (v value) isCode() bool {
 	if isRandom(name) && len(name) >= 12 {
 		return false
 	}
-	if hasPrefix(rest, "(", "[", "{", "->", "!(", "?.") {
+	if plain.HasPrefix(rest, "(", "[", "{", "->", "!(", "?.") {
 		return name == "" || isName(strings.TrimRight(name, "0123456789")) || strings.Contains(name, ".")
 	}
 	dot := strings.LastIndexByte(name, '.')
-	return (rest == "" || hasPrefix(rest, "}", ")", ",")) && dot > 0 && !isDigit(name[0]) && dot+1 < len(name) && !isDigit(name[dot+1]) && isName(strings.TrimRight(name, "0123456789"))
+	return (rest == "" || plain.HasPrefix(rest, "}", ")", ",")) && dot > 0 && !isDigit(name[0]) && dot+1 < len(name) && !isDigit(name[dot+1]) && isName(strings.TrimRight(name, "0123456789"))
 }
 
 // isPlaceholder recognises what stands where a secret would: a reference, a
@@ -134,13 +136,13 @@ func isPlaceholder(s string) bool {
 	case s[0] == '$':
 		// $NAME, but not $2b$10$… or $ecret!1
 		name := s[1:skip(s, 1, func(c byte) bool { return isAlnum(c) || c == '_' })]
-		return hasPrefix(s, "${", "$(", "$env:") || len(name)+1 == len(s) && (name == strings.ToUpper(name) || isName(name) || strings.Contains(name, "_")) || isName(name) && hasPrefix(s[1+len(name):], "/", "[", "->", ":", "$", "\\")
+		return plain.HasPrefix(s, "${", "$(", "$env:") || len(name)+1 == len(s) && (name == strings.ToUpper(name) || isName(name) || strings.Contains(name, "_")) || isName(name) && plain.HasPrefix(s[1+len(name):], "/", "[", "->", ":", "$", "\\")
 	case s[0] == '%':
-		return hasPrefix(s, "%(", "%s", "%v", "%q") || hasSuffix(s, "%")
+		return plain.HasPrefix(s, "%(", "%s", "%v", "%q") || plain.HasSuffix(s, "%")
 	}
 	lower := strings.ToLower(s)
-	return hasPrefix(lower, "<", "{{", "#{", `\$`, mark, "[secure]", "[filtered]", "your_", "your-", "env:", "file:", "op://") ||
-		s[0] == '{' && (hasSuffix(s, "}") || isName(s[1:])) || listed(words, strings.TrimRight(lower, ".:,;"))
+	return plain.HasPrefix(lower, "<", "{{", "#{", `\$`, mark, "[secure]", "[filtered]", "your_", "your-", "env:", "file:", "op://") ||
+		s[0] == '{' && (plain.HasSuffix(s, "}") || isName(s[1:])) || listed(words, strings.TrimRight(lower, ".:,;"))
 }
 
 // isName reports whether s is made of words, like an identifier or plain prose.
@@ -183,14 +185,14 @@ func isStrong(s string) bool {
 // isSentence tells a label or message from a passphrase.
 func isSentence(s string) bool {
 	lower := strings.ToLower(s)
-	return strings.Contains(s, " ") && (contains(lower, "password", "senha", "secret") || s[0] == ' ' || hasSuffix(s, ".", ":", " "))
+	return strings.Contains(s, " ") && (plain.Contains(lower, "password", "senha", "secret") || s[0] == ' ' || plain.HasSuffix(s, ".", ":", " "))
 }
 
 func isPath(s string) bool {
-	if hasPrefix(s, "~/", "./", "../") || len(s) > 3 && s[1:3] == `:\` {
+	if plain.HasPrefix(s, "~/", "./", "../") || len(s) > 3 && s[1:3] == `:\` {
 		return true
 	}
-	return hasPrefix(s, "/") && !strings.ContainsAny(s, "+=") && (!isRandom(s) || hasPrefix(s, "/tmp/", "/run/", "/var/", "/home/", "/Users/"))
+	return plain.HasPrefix(s, "/") && !strings.ContainsAny(s, "+=") && (!isRandom(s) || plain.HasPrefix(s, "/tmp/", "/run/", "/var/", "/home/", "/Users/"))
 }
 
 func isCommit(s string) bool {
