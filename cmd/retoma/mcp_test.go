@@ -129,8 +129,8 @@ func TestTokenBudget(t *testing.T) {
 	}
 	for name, prose := range map[string]string{
 		"en paths": "3f2a1c9 src/x_y/z9.py:214 KeyError('a_b') in test_v2[0-3] via ./bin/t -k q7 at 0x7ffe12 (cfg.db.url)",
-		"en": "the tokenizer in src/parser/lexer.py now accepts nested quotes, but escapes still fail on line 214",
-		"pt": "o analisador em src/parser/lexer.py já aceita aspas aninhadas, mas as sequências de escape falham na linha 214",
+		"en":       "the tokenizer in src/parser/lexer.py now accepts nested quotes, but escapes still fail on line 214",
+		"pt":       "o analisador em src/parser/lexer.py já aceita aspas aninhadas, mas as sequências de escape falham na linha 214",
 	} {
 		language, dense := name[:2], len(name) > 2
 		r := newRepo(t, "--lang", language, "--check", "pytest")
