@@ -20,20 +20,33 @@ import (
 )
 
 // scenario is a size of store and of repository. A store has a task and a fact for every ten records.
-type scenario struct{ records, files, dirty int }
+type scenario struct {
+	records, files, dirty int
+	// burst packs the records into a day and leaves them uncommitted, so that G does not grow with them.
+	burst bool
+}
 
-func scenarios() []scenario {
-	var all []scenario
+// scenarios returns every combination of sizes, or a few that have each size between them.
+func scenarios(every bool) []scenario {
+	burst := scenario{10_000, 200, 0, true}
+	if !every {
+		return []scenario{{0, 200, 0, false}, {0, 50_000, 0, false}, {10_000, 200, 0, false}, burst, {10_000, 50_000, 500, false}, {100_000, 200, 0, false}}
+	}
+	all := []scenario{burst}
 	for _, records := range []int{0, 10_000, 100_000} {
 		for _, files := range []int{200, 50_000} {
-			all = append(all, scenario{records, files, 0}, scenario{records, files, 500})
+			all = append(all, scenario{records, files, 0, false}, scenario{records, files, 500, false})
 		}
 	}
 	return all
 }
 
 func (s scenario) String() string {
-	return fmt.Sprintf("%d records, %d files, %d dirty", s.records, s.files, s.dirty)
+	name := fmt.Sprintf("%d records, %d files, %d dirty", s.records, s.files, s.dirty)
+	if s.burst {
+		name += ", records uncommitted"
+	}
+	return name
 }
 
 // longSession is the session that hooks add to. It already has 5,000 steps.
@@ -65,10 +78,16 @@ func (s scenario) build(dir string) (*repo, error) {
 	r.do("git", "init", "-q", "-b", "main")
 	r.do("git", "config", "gc.auto", "0")
 	r.do("retoma", "init", "--agents", "claude")
+	commit := func() {
+		r.do("git", "add", "-A")
+		r.do("git", "commit", "-q", "--allow-empty", "-m", "Start")
+	}
+	commit()
 	r.fillStore()
 	r.do("retoma", "status", "--write")
-	r.do("git", "add", "-A")
-	r.do("git", "commit", "-q", "-m", "Start")
+	if !s.burst {
+		commit()
+	}
 	for i := range s.dirty {
 		r.write(source(i), []byte("package p\n\n// "+r.prose(150)+"\n"))
 	}
@@ -121,7 +140,10 @@ func (r *repo) prose(n int) string {
 
 // fillStore writes two years of work, in which one task in twenty is still open.
 func (r *repo) fillStore() {
-	const span = 2 * 365 * 24 * time.Hour
+	span := 2 * 365 * 24 * time.Hour
+	if r.burst {
+		span = 24 * time.Hour
+	}
 	start := time.Now().Add(-span - time.Hour).Truncate(time.Second)
 	var task record.Task
 	for i := range r.records {

@@ -3,7 +3,7 @@
 //
 // Run it from the repository's root:
 //
-//	go run ./tools/bench [-only REGEXP] [-ops REGEXP] [-rounds N] [-keep DIR]
+//	go run ./tools/bench [-all] [-only REGEXP] [-ops REGEXP] [-rounds N] [-keep DIR]
 package main
 
 import (
@@ -21,18 +21,21 @@ import (
 )
 
 func main() {
+	all := flag.Bool("all", false, "run every combination of sizes")
 	only := flag.String("only", "", "run the scenarios that match `REGEXP`")
 	ops := flag.String("ops", "", "time the operations that match `REGEXP`")
 	rounds := flag.Int("rounds", 21, "times to run each operation")
 	keep := flag.String("keep", "", "build the repositories in `DIR` and leave them there, to profile in")
 	flag.Parse()
 	log.SetFlags(0)
-	if err := run(regexp.MustCompile(*only), regexp.MustCompile(*ops), *rounds, *keep); err != nil {
+	wanted := regexp.MustCompile(*only)
+	chosen := slices.DeleteFunc(scenarios(*all), func(s scenario) bool { return !wanted.MatchString(s.String()) })
+	if err := run(chosen, regexp.MustCompile(*ops), *rounds, *keep); err != nil {
 		log.Fatal("bench: ", err)
 	}
 }
 
-func run(only, chosen *regexp.Regexp, rounds int, dir string) (err error) {
+func run(scenarios []scenario, chosen *regexp.Regexp, rounds int, dir string) (err error) {
 	if dir == "" {
 		if dir, err = os.MkdirTemp("", "retoma-bench"); err != nil {
 			return err
@@ -44,10 +47,7 @@ func run(only, chosen *regexp.Regexp, rounds int, dir string) (err error) {
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w\n%s", err, out)
 	}
-	for _, s := range scenarios() {
-		if !only.MatchString(s.String()) {
-			continue
-		}
+	for _, s := range scenarios {
 		if err := measure(s, dir, chosen, rounds); err != nil {
 			return fmt.Errorf("%s: %w", s, err)
 		}
@@ -70,10 +70,14 @@ func measure(s scenario, dir string, chosen *regexp.Regexp, rounds int) error {
 	order := slices.Clone(ops)
 	rng := rand.New(rand.NewPCG(1, 2))
 	const warmUp = 2
+	slowRounds := 3
+	if s.records > 10_000 {
+		slowRounds = 1
+	}
 	for round := range warmUp + rounds {
 		rng.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 		for _, op := range order {
-			if op.slow && (round < warmUp || len(op.times) == 3) {
+			if op.slow && (round < warmUp || len(op.times) == slowRounds) {
 				continue
 			}
 			took, err := op.time()

@@ -21,7 +21,7 @@ import (
 type operation struct {
 	name   string
 	target target
-	slow   bool // it is run only three times
+	slow   bool // it is run three times at most
 
 	process func() *exec.Cmd // prepares one run
 	call    func() error
@@ -206,9 +206,10 @@ func (r *repo) recorded(e recordedEvent) ([]byte, error) {
 	if err := json.Unmarshal(bytes.ReplaceAll(data, []byte("/home/dev/project"), []byte(r.dir)), &payload); err != nil {
 		return nil, err
 	}
-	if e.tool == "claude" {
+	switch e.tool {
+	case "claude":
 		payload["session_id"] = longSession
-	} else if e.tool == "codex" {
+	case "codex":
 		payload["transcript_path"], err = filepath.Abs(filepath.Join(testdata, "codex-transcript.jsonl"))
 	}
 	data, _ = json.Marshal(payload)
