@@ -94,6 +94,14 @@ func reasoned(texts []string) []record.Reasoned {
 // files returns what the session edited, with the unfinished work that it took over.
 func (f *finalizer) files(s standing) []string {
 	files := f.edited(f.session, f.trails, s.onBranch)
+	if n := len(f.heirs); n > 0 {
+		// To undo what an unfinished session left is no edit.
+		if since, known := f.changedSince(f.heirs[n-1].Work.Base); known {
+			files = slices.DeleteFunc(files, func(file string) bool {
+				return !slices.Contains(since, file) && !slices.Contains(f.session.Work.Edits, file)
+			})
+		}
+	}
 	for i, t := range f.heirs {
 		if i == 0 && t.Work.Wrote && t.Work.Base != "" {
 			files = append(files, f.edited(t, nil, s.onBranch)...)

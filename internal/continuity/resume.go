@@ -120,6 +120,9 @@ func (p *Project) compose(req ResumeRequest, reader journal.Trail, trails []jour
 	if w != nil && w.last != nil {
 		b.Gaps = slices.Concat(w.last.Skipped, b.Gaps)
 	}
+	if b.Closed == record.Abandoned && len(b.Unfinished) == 0 {
+		b.Gaps = nil // no one is to close them
+	}
 	b.Branch, b.Content, b.Failures = p.branch(), p.tree().Content, p.worthTelling(known)
 	for _, u := range b.Unfinished {
 		touched = slices.Concat(u.Files, touched)
