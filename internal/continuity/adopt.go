@@ -315,7 +315,11 @@ func (a *adopter) derive(items Adoption, out Adopted) (err error) {
 	}
 	// A status file that Git sees is left to finalize.
 	if a.repo == nil || a.repo.Ignored(store.ProjectStatus) {
-		errs = append(errs, a.deriveStory())
+		story, err := a.story()
+		if err == nil {
+			err = a.store.Derive(story)
+		}
+		errs = append(errs, err)
 	}
 	return errors.Join(append(errs, a.writeStatusIfOurs())...)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"path"
 	"strings"
+	"sync"
 
 	"retoma/internal/index"
 	"retoma/internal/journal"
@@ -53,18 +54,28 @@ func (p *Project) refresh() error {
 	return errors.Join(append(errs, p.deriveAll(nil, keepErr == nil))...)
 }
 
-// deriveAll rewrites the two status files and the index of facts. w is the task
-// just worked on, or nil.
+// deriveAll rewrites the two status files, the index of facts, and the file of w,
+// which is the task just worked on, or nil.
 func (p *Project) deriveAll(w *work, overwriteStatus bool) error {
-	err := errors.Join(p.deriveStory(), p.deriveFacts(false))
-	if !overwriteStatus {
-		return err
+	// The story can be megabytes, so it is written beside the rest.
+	var writing sync.WaitGroup
+	story, storyErr := p.story()
+	if storyErr == nil {
+		writing.Go(func() { storyErr = p.store.Derive(story) })
 	}
-	text, statusErr := p.pendingStatus(w)
-	if text != "" {
-		statusErr = p.store.Put(store.AgentStatus, []byte(text))
+	errs := []error{p.deriveFacts(false)}
+	if w != nil {
+		errs = append(errs, p.deriveTask(w))
 	}
-	return errors.Join(err, statusErr)
+	if overwriteStatus {
+		text, err := p.pendingStatus(w)
+		if text != "" {
+			err = p.store.Put(store.AgentStatus, []byte(text))
+		}
+		errs = append(errs, err)
+	}
+	writing.Wait()
+	return errors.Join(append(errs, storyErr)...)
 }
 
 // deriveTask rewrites the block of a task's file. A shared task tells only of shared records.
@@ -93,12 +104,13 @@ func (p *Project) deriveTask(w *work) error {
 	})
 }
 
-func (p *Project) deriveStory() error {
+// story words the block of PROJECT_STATUS.md.
+func (p *Project) story() (store.Section, error) {
 	const mostTasks = 10
 	l := p.Config.Language
 	open, err := p.index.OpenInStory(mostTasks + 1)
 	if err != nil {
-		return err
+		return store.Section{}, err
 	}
 	var present view.Present
 	if newest, _ := p.lastRecord(index.RecordQuery{Shared: true}); newest != nil { // the index has just answered
@@ -114,12 +126,12 @@ func (p *Project) deriveStory() error {
 	}
 	story, err := p.index.Story(view.Opening(l, present))
 	if err != nil {
-		return err
+		return store.Section{}, err
 	}
-	return p.store.Derive(store.Section{
+	return store.Section{
 		File: store.ProjectStatus, Block: store.StoryBlock(), At: textblock.End, Title: l.Pick("Project status", "Status do projeto"),
 		Body: func(func() string) string { return story },
-	})
+	}, nil
 }
 
 // deriveFacts rewrites the index of facts, leaving out those that a person has listed there.

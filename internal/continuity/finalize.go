@@ -123,7 +123,6 @@ func (f *finalizer) run() (Finalized, error) {
 	// The record is safe. What follows can be derived again, so it cannot fail the command.
 	if w != nil {
 		f.warn(f.closeSession(r, w))
-		f.warn(f.deriveTask(w))
 	}
 	f.warn(f.deriveAll(w, keepErr == nil))
 	return f.result(r, proof, earlier != nil), nil

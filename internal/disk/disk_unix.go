@@ -23,3 +23,19 @@ func StampOf(path string) (Stamp, error) {
 	}
 	return Stamp{Size: st.Size, Changed: st.Ctim.Nano()}, nil
 }
+
+// StampsIn returns a function that gives the stamp of a name below dir, or the
+// zero stamp, without a walk of the whole path each time. done frees the folder.
+func StampsIn(dir string) (stamp func(name string) Stamp, done func()) {
+	fd, err := unix.Open(dir, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return func(string) Stamp { return Stamp{} }, func() {}
+	}
+	return func(name string) Stamp {
+		var st unix.Stat_t
+		if unix.Fstatat(fd, name, &st, unix.AT_SYMLINK_NOFOLLOW) != nil {
+			return Stamp{}
+		}
+		return Stamp{Size: st.Size, Changed: st.Ctim.Nano()}
+	}, func() { _ = unix.Close(fd) }
+}

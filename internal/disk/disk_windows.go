@@ -19,3 +19,11 @@ func StampOf(path string) (Stamp, error) {
 	}
 	return Stamp{Size: info.Size(), Changed: info.ModTime().UnixNano()}, nil
 }
+
+// StampsIn returns a function that gives the stamp of a name below dir, or the zero stamp.
+func StampsIn(dir string) (stamp func(name string) Stamp, done func()) {
+	return func(name string) Stamp {
+		s, _ := StampOf(dir + "/" + name)
+		return s
+	}, func() {}
+}

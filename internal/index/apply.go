@@ -49,6 +49,12 @@ type parsed struct {
 }
 
 func (ix *Index) apply(u *update) error {
+	if len(u.added) > 1000 {
+		// Pages that spill from the cache are written, summed and read back many times.
+		if err := ix.db.Exec("PRAGMA cache_size=-24000"); err != nil {
+			return err
+		}
+	}
 	u.tasks, u.failures = map[string]bool{}, map[string]bool{}
 	for _, n := range u.removed {
 		if err := ix.remove(n, u); err != nil {

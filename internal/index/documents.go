@@ -30,9 +30,10 @@ const (
 // Each kind numbers its documents in a range of its own, its shelf, the newest
 // last. A search can so take the newest matches of each kind and skip the rest.
 const (
-	shelves   = 6
-	shelfSize = 1 << 27
-	factShelf = shelves - 1
+	shelves        = 6
+	shelfSize      = 1 << 27
+	factShelf      = shelves - 1
+	routineShelves = 2 // those of records and failures
 )
 
 func shelfOf(k Kind) int {
@@ -46,14 +47,18 @@ func shelfStart(shelf int) int64 { return int64(shelf) * shelfSize }
 const searchSchema = `
 CREATE TABLE documents(n INTEGER PRIMARY KEY, file INT, id, kind, title, task, time, trust, mass, head, body);
 CREATE INDEX documents_file ON documents(file);
-CREATE VIRTUAL TABLE search USING fts5(terms, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '_^+#'");
+CREATE VIRTUAL TABLE search USING fts5(terms, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '_^+#~'");
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab(search, row);
 `
 
 // headMark starts a term of a document's head in the search table.
 const headMark = "^"
 
-const searchTerms = "replace(head, ' ', ' " + headMark + "') || body"
+// routineMark starts a term of a record or a failure. They are most of the
+// documents and are never hints, so a search for hints need not walk past them.
+const routineMark = "~"
+
+const searchTerms = "replace(replace(head, ' ', ' " + headMark + "') || body, ' ', iif(kind IN ('record', 'failure'), ' " + routineMark + "', ' '))"
 
 // document is one findable item. A record holds several.
 type document struct {

@@ -22,7 +22,7 @@ const File = store.Local + "/index.db"
 
 // revision changes with anything that changes the index's content but not its
 // schema, such as the wording of the story or the splitting of words.
-const revision = 5
+const revision = 6
 
 const schema = `
 CREATE TABLE folders(path TEXT PRIMARY KEY, kind INT, stamp INT) WITHOUT ROWID;
@@ -61,6 +61,7 @@ type Index struct {
 	db     *sqlite3.Conn
 	stmts  map[string]*sqlite3.Stmt
 	synced [3]bool
+	ahead  chan survey // of the facts; see Anticipate
 	// trouble counts the failures of the database: after one it is rebuilt, and
 	// after two it moves to memory.
 	trouble       int
@@ -79,7 +80,8 @@ func (ix *Index) Close() {
 	if ix.db != nil {
 		_ = ix.db.Close() // everything has been committed
 	}
-	ix.db, ix.stmts, ix.synced = nil, nil, [3]bool{}
+	ix.db, ix.stmts = nil, nil
+	ix.Expire()
 }
 
 // Discard deletes the index, and with it every trace of text that is no longer in the store.

@@ -47,7 +47,7 @@ func (l *lookup) gather() (err error) {
 			common = append(common, i)
 		}
 		if found := total(l.found[i]); found > few {
-			_, _, err = l.match(`"`+headMark+t.text+`"`, depth, lead{anywhere: bit, inHead: bit})
+			_, _, err = l.match(` "`+headMark+t.text+`"`, depth, lead{anywhere: bit, inHead: bit})
 		} else if found == 0 && l.guess && guesses > 0 && !t.joined && t.weight > words.Common {
 			guesses--
 			err = l.guessAt(i)
@@ -74,26 +74,31 @@ func (l *lookup) together(common []int) error {
 	for _, i := range common[:min(len(common), most)] {
 		all, parts = all|1<<i, append(parts, anywhere(l.q.terms[i].text))
 	}
-	_, _, err := l.match(strings.Join(parts, " AND "), depth, lead{anywhere: all})
+	// They are few, so each is taken to have the terms in its head until it is read.
+	_, _, err := l.match(strings.Join(parts, " AND "), depth, lead{anywhere: all, inHead: all})
 	return err
 }
 
-// anywhere is the FTS5 expression for any of the terms, in a head or a body. No term has a quote.
+// anywhere is the FTS5 expression for any of the terms, in a head or a body. No
+// term has a quote, and a space stands before each, by which match finds them.
 func anywhere(terms ...string) string {
 	var b strings.Builder
 	for _, t := range terms {
 		b.WriteString(` OR "` + t + `" OR "` + headMark + t + `"`)
 	}
-	return "(" + strings.TrimPrefix(b.String(), " OR ") + ")"
+	return "(" + strings.TrimPrefix(b.String(), " OR") + ")"
 }
 
 // match adds a lead to the newest documents of each shelf that match an
 // expression. It returns about how many match, and whether it left any out.
 func (l *lookup) match(expression string, depth int, add lead) (found [shelves]float64, cut bool, err error) {
-	lowest := shelfStart(slices.Index(l.wanted[:], true))
+	lowest := max(slices.Index(l.wanted[:], true), routineShelves)
 	for shelf := shelves - 1; shelf >= 0; shelf-- {
 		if !l.wanted[shelf] || l.shelves.size(shelf) == 0 {
 			continue
+		}
+		if shelf < lowest && lowest > 0 {
+			lowest, expression = 0, strings.ReplaceAll(expression, ` "`, ` "`+routineMark)
 		}
 		limit := depth
 		if shelf == factShelf {
@@ -101,7 +106,7 @@ func (l *lookup) match(expression string, depth int, add lead) (found [shelves]f
 		}
 		// One query serves all the shelves below, unless the term is common.
 		rows, err := collect(l.ix, func(r row) int64 { return r.ColumnInt64(0) },
-			"SELECT rowid FROM search WHERE search MATCH ? AND rowid <= ? AND rowid > ? ORDER BY rowid DESC LIMIT ?", expression, l.shelves[shelf], lowest, limit)
+			"SELECT rowid FROM search WHERE search MATCH ? AND rowid <= ? AND rowid > ? ORDER BY rowid DESC LIMIT ?", expression, l.shelves[shelf], shelfStart(lowest), limit)
 		if err != nil {
 			return found, cut, err
 		}
@@ -112,9 +117,8 @@ func (l *lookup) match(expression string, depth int, add lead) (found [shelves]f
 			found[n/shelfSize]++
 		}
 		if len(rows) < limit {
-			break
-		}
-		if last := rows[limit-1]; last < shelfStart(shelf) {
+			shelf = lowest
+		} else if last := rows[limit-1]; last < shelfStart(shelf) {
 			shelf = int(last/shelfSize) + 1 // that shelf has not had its share
 		} else {
 			found[shelf] *= float64(l.shelves.size(shelf)) / float64(l.shelves[shelf]-last+1)
@@ -133,13 +137,14 @@ func (l *lookup) guessAt(i int) error {
 	}
 	correct := len(t.word) >= shortestSlip && strings.Trim(t.word, "abcdefghijklmnopqrstuvwxyz") == ""
 	var guesses []string
-	for _, mark := range []string{headMark, ""} {
+	for _, mark := range []string{headMark, "", routineMark + headMark, routineMark} {
 		start := mark + t.word[:2]
 		err := l.ix.each(func(r row) {
 			known := r.ColumnText(0)[len(mark):]
 			// "migrat" is on its way to "migration", but already past the stem.
 			overshoots := len(known) >= 4 && strings.HasPrefix(t.word, known) && len(t.word) <= len(known)+3
-			if strings.HasPrefix(known, t.word) || overshoots || correct && len(known) > shortestPrefix && words.Slip(t.word, known) {
+			near := strings.HasPrefix(known, t.word) || overshoots || correct && len(known) > shortestPrefix && words.Slip(t.word, known)
+			if near && !slices.Contains(guesses, known) {
 				guesses = append(guesses, known)
 			}
 		}, "SELECT term FROM vocabulary WHERE term >= ? AND term <= ? LIMIT 1000", start, start+string(utf8.MaxRune))

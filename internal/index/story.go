@@ -93,8 +93,14 @@ func (ix *Index) ListFacts(file string, write func([]FactLine) error) error {
 	if err == nil {
 		err = write(facts)
 	}
-	if err != nil || len(facts) <= manyFacts {
+	if err != nil {
 		return err
+	}
+	if !ix.store.Exists(tiedFile) || len(facts) > manyFacts { // the write has moved the folder's stamp
+		ix.noteTied(facts, len(facts))
+	}
+	if len(facts) <= manyFacts {
+		return nil
 	}
 	return ix.ask(func() error {
 		if err := moved(); err != nil {

@@ -36,7 +36,7 @@ func (ix *Index) Rescan() error {
 }
 
 // Expire makes the index look at the files again, as it must after a wait for other writers.
-func (ix *Index) Expire() { ix.synced = [3]bool{} }
+func (ix *Index) Expire() { ix.synced, ix.ahead = [3]bool{}, nil }
 
 func (ix *Index) sync(deep bool, kinds []store.Kind) error {
 	kinds = slices.DeleteFunc(slices.Clone(kinds), func(k store.Kind) bool { return ix.synced[k] && !deep })
@@ -94,12 +94,12 @@ func (ix *Index) movedFolders(deep bool, kinds []store.Kind) ([]folder, error) {
 		}
 		for _, p := range paths {
 			f := folder{p, kind, 0}
-			var hot bool
-			if f.stamp, hot, err = ix.folderStamp(f, time.Now()); err != nil {
-				return nil, err
+			now := ix.survey(f)
+			if now.err != nil {
+				return nil, now.err
 			}
-			if deep || edited[p] || f.stamp != known[p].stamp {
-				if hot {
+			if f.stamp = now.stamp; deep || edited[p] || f.stamp != known[p].stamp {
+				if now.hot {
 					f.stamp = unsure
 				}
 				moved = append(moved, f)
@@ -121,18 +121,45 @@ func (ix *Index) stamp(name string) disk.Stamp {
 	return s
 }
 
-func (ix *Index) folderStamp(f folder, now time.Time) (total int64, hot bool, err error) {
-	names := []string{f.path}
-	if f.kind == store.Facts {
-		if names, err = ix.store.Files(f.kind, f.path); err != nil {
-			return 0, false, err
-		}
+// survey is the stamp of a folder, and whether it was taken too soon after a write.
+type survey struct {
+	stamp int64
+	hot   bool
+	err   error
+}
+
+// Anticipate starts to look at every fact, on another core, for a request that will need them.
+func (ix *Index) Anticipate() {
+	if ix.ahead == nil && !ix.synced[store.Facts] {
+		ahead := make(chan survey, 1)
+		ix.ahead = ahead
+		go func() { ahead <- ix.surveyFacts() }()
 	}
+}
+
+func (ix *Index) survey(f folder) survey {
+	if f.kind != store.Facts {
+		s := ix.stamp(f.path)
+		return survey{stamp: mix(f.path, s), hot: s.Hot(time.Now())}
+	}
+	if ahead := ix.ahead; ahead != nil {
+		ix.ahead = nil
+		return <-ahead
+	}
+	return ix.surveyFacts()
+}
+
+func (ix *Index) surveyFacts() (total survey) {
+	folder, now := ix.store.Memory(), time.Now()
+	names, err := ix.store.Files(store.Facts, folder)
+	stamp, done := disk.StampsIn(filepath.Join(ix.store.Root(), folder))
+	defer done()
 	for _, name := range names {
-		s := ix.stamp(name)
-		total, hot = total+mix(name, s), hot || s.Hot(now)
+		s := stamp(name[len(folder)+1:])
+		total.stamp, total.hot = total.stamp+mix(name, s), total.hot || s.Hot(now)
 	}
-	return total, hot, nil
+	total.err = err
+	return total
 }
 
 // mix spreads a name and its stamp over 64 bits, so that a sum of them changes

@@ -3,7 +3,6 @@ package index
 import (
 	"encoding/json"
 	"slices"
-	"time"
 
 	"retoma/internal/record"
 	"retoma/internal/store"
@@ -25,13 +24,11 @@ type tiedPaths struct {
 }
 
 // tiedStamp returns the stamp of the facts, or with many only of their folder.
-func (ix *Index) tiedStamp(many bool) (stamp int64, sure bool) {
-	f := folder{path: ix.store.Memory(), kind: store.Facts}
+func (ix *Index) tiedStamp(many bool) int64 {
 	if many {
-		f.kind = store.Tasks
+		return mix(ix.store.Memory(), ix.stamp(ix.store.Memory()))
 	}
-	stamp, hot, err := ix.folderStamp(f, time.Now())
-	return stamp, !hot && err == nil
+	return ix.surveyFacts().stamp
 }
 
 // FactsAbout returns up to limit facts whose paths name one of the files: for
@@ -39,17 +36,15 @@ func (ix *Index) tiedStamp(many bool) (stamp int64, sure bool) {
 func (ix *Index) FactsAbout(files []string, limit int) ([]FactLine, error) {
 	var note tiedPaths
 	data, _ := ix.store.Read(tiedFile, store.MaxItem)
-	noted := json.Unmarshal(data, &note) == nil
-	if noted && !ix.synced[store.Facts] {
-		stamp, _ := ix.tiedStamp(note.Many)
-		if noted = stamp == note.Stamp; noted && !slices.ContainsFunc(files, func(file string) bool { return record.Matches(note.Globs, file) }) {
-			return nil, nil
-		}
+	noted := json.Unmarshal(data, &note) == nil && ix.tiedStamp(note.Many) == note.Stamp
+	if noted && !slices.ContainsFunc(files, func(file string) bool { return record.Matches(note.Globs, file) }) {
+		return nil, nil
 	}
-	if !noted && !ix.synced[store.Facts] {
-		ix.noteTied()
+	tied, err := list(ix, []store.Kind{store.Facts}, scanFact, selectFacts+" AND paths != '' ORDER BY length(paths) DESC, path")
+	if err == nil && !noted {
+		count, _ := ix.CountFacts() // the index has just answered
+		ix.noteTied(tied, count)
 	}
-	tied, err := ix.tiedFacts()
 	var facts []FactLine
 	for _, file := range files {
 		tied = slices.DeleteFunc(tied, func(f FactLine) bool {
@@ -63,24 +58,18 @@ func (ix *Index) FactsAbout(files []string, limit int) ([]FactLine, error) {
 	return facts, err
 }
 
-func (ix *Index) tiedFacts() ([]FactLine, error) {
-	return list(ix, []store.Kind{store.Facts}, scanFact, selectFacts+" AND paths != '' ORDER BY length(paths) DESC, path")
-}
-
-// noteTied writes [tiedFile]. If it cannot, only speed is lost.
-func (ix *Index) noteTied() {
-	count, err := ix.CountFacts()
-	note := tiedPaths{Many: count > manyFacts}
-	stamp, sure := ix.tiedStamp(note.Many)
-	ix.synced[store.Facts] = false // the list must be no older than the stamp
-	tied, listErr := ix.tiedFacts()
-	if err != nil || listErr != nil || !sure || ix.opts.InMemory {
+// noteTied writes [tiedFile] from facts that have just been listed, of count in
+// all. A fact that slips in meanwhile is noticed by the next sync, which removes
+// the file. If it cannot be written, only speed is lost.
+func (ix *Index) noteTied(facts []FactLine, count int) {
+	if ix.opts.InMemory {
 		return
 	}
-	for _, f := range tied {
+	note := tiedPaths{Many: count > manyFacts}
+	for _, f := range facts {
 		note.Globs = append(note.Globs, f.Paths...)
 	}
-	note.Stamp = stamp
+	note.Stamp = ix.tiedStamp(note.Many)
 	data, _ := json.Marshal(note) // plain data
 	_ = ix.store.Put(tiedFile, data)
 }

@@ -39,7 +39,7 @@ func (r *Redactor) value(v reflect.Value) (clean reflect.Value, changed bool) {
 			clean.Elem().Set(elem)
 		}
 	case reflect.Struct:
-		for _, path := range fieldPaths(v.Type()) {
+		for _, path := range r.fieldPaths(v.Type()) {
 			if field, ok := r.value(v.FieldByIndex(path)); ok {
 				clean = copyOnce(clean, v)
 				clean.FieldByIndex(path).Set(field)
@@ -65,15 +65,18 @@ func (r *Redactor) value(v reflect.Value) (clean reflect.Value, changed bool) {
 
 // fieldPaths lists the fields of t to visit. Like the encoders, it looks into an
 // embedded struct even if its type is not exported.
-func fieldPaths(t reflect.Type) [][]int {
-	var paths [][]int
+func (r *Redactor) fieldPaths(t reflect.Type) (paths [][]int) {
+	if known, ok := r.layouts.Load(t); ok {
+		return known.([][]int)
+	}
+	defer func() { r.layouts.Store(t, paths) }()
 	for f := range t.Fields() {
 		switch {
 		case f.Tag.Get("redact") == "-":
 		case f.IsExported():
 			paths = append(paths, f.Index)
 		case f.Anonymous && f.Type.Kind() == reflect.Struct:
-			for _, inner := range fieldPaths(f.Type) {
+			for _, inner := range r.fieldPaths(f.Type) {
 				paths = append(paths, slices.Concat(f.Index, inner))
 			}
 		}

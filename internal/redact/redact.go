@@ -19,6 +19,7 @@ const mark = "[redacted]"
 
 // A Redactor masks secrets. It is safe for concurrent use.
 type Redactor struct {
+	layouts  sync.Map // the fields to visit, by type
 	values   func() []string
 	patterns []pattern
 }

@@ -22,6 +22,10 @@ func Stem(word string) string {
 	if word[0] >= utf8.RuneSelf {
 		return withoutCyrillicEnding(word)
 	}
+	// The rules count in bytes, and would cut a letter of another script in two.
+	if strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return word
+	}
 	slot := &recent[crc32.ChecksumIEEE([]byte(word))%uint32(len(recent))]
 	known := slot.Load()
 	if known == nil || known.word != word {
