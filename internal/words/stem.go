@@ -39,7 +39,7 @@ func Stem(word string) string {
 type stemmed struct{ word, stem string }
 
 // recent spares Snowball the words that it has just seen, which are most of those in an index.
-var recent [1 << 13]atomic.Pointer[stemmed]
+var recent [1 << 15]atomic.Pointer[stemmed]
 
 func stem(word string) string {
 	if !keptWhole(word) {
