@@ -11,6 +11,7 @@ import (
 	"retoma/internal/disk"
 	"retoma/internal/fault"
 	"retoma/internal/gitrepo"
+	"retoma/internal/index"
 	"retoma/internal/journal"
 	"retoma/internal/plain"
 	"retoma/internal/record"
@@ -38,7 +39,12 @@ func (p *Project) takeSnapshot() (gitrepo.Snapshot, error) {
 	if p.Ready {
 		cache = p.journal
 	}
-	s, err := p.repo.Snapshot(p.own(), cache)
+	var bulky gitrepo.Own
+	const smallIndex = 2 << 20 // some 1,000 records
+	if info, err := p.store.Stat(index.File); err != nil || info.Size() > smallIndex {
+		bulky = gitrepo.Own{store.Dir}
+	}
+	s, err := p.repo.Snapshot(p.own(), bulky, cache)
 	s.Subject = p.redactor.Text(plain.Clean(s.Subject))
 	return s, err
 }

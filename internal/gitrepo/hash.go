@@ -148,7 +148,7 @@ func nestedVersion(dir string) string {
 	if !ok {
 		return absent // a folder has replaced the file
 	}
-	s, err := nested.Snapshot(nil, nil)
+	s, err := nested.Snapshot(nil, nil, nil)
 	if err == nil && len(s.Dirty) == 0 {
 		return version(modeGitlink, s.Commit)
 	}

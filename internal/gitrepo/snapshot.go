@@ -94,11 +94,13 @@ type base struct {
 }
 
 // Snapshot reads the work tree for little more than the cost of git status.
+// Git is kept out of the folders in bulky, which must be among own. That pays
+// only if they hold many files, since Git then tests every path against each.
 // The cache may be nil.
-func (r *Repo) Snapshot(own Own, cache Cache) (Snapshot, error) {
+func (r *Repo) Snapshot(own, bulky Own, cache Cache) (Snapshot, error) {
 	args := []string{"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
 		"--untracked-files=all", "--ignore-submodules=none", "--"}
-	for _, name := range own {
+	for _, name := range bulky {
 		args = append(args, ":(exclude,literal)"+name)
 	}
 	var status string
@@ -125,6 +127,7 @@ func (r *Repo) Snapshot(own Own, cache Cache) (Snapshot, error) {
 	}
 
 	commit, changes := parseStatus(status)
+	maps.DeleteFunc(changes, func(file string, _ change) bool { return own.Has(file) })
 	if commit == "" {
 		memo.Base = base{}
 	} else if err := r.readBase(&memo.Base, commit, own); err != nil {
