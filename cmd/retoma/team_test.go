@@ -102,7 +102,10 @@ func (tm *team) finalize(m member) {
 func (tm *team) remember(m member) {
 	args := []string{"remember", tm.phrase(), "--why", tm.phrase()}
 	if facts := m.glob(".retoma/memory/*-*.md"); len(facts) > 0 && tm.IntN(4) == 0 {
-		args = append(args, "--supersedes", strings.TrimSuffix(path.Base(facts[tm.IntN(len(facts))]), ".md"))
+		// A fact can be superseded only once.
+		if old := strings.TrimSuffix(path.Base(facts[tm.IntN(len(facts))]), ".md"); !strings.Contains(m.retoma("show", old), "superseded by") {
+			args = append(args, "--supersedes", old)
+		}
 	}
 	file := m.act(args...)
 	tm.items[file] = m.read(file)
