@@ -90,7 +90,8 @@ func claudeTrust(p Place) []error {
 	return problems
 }
 
-type claudePayload struct {
+// envelope is the part of Claude Code's payload that Codex sends too.
+type envelope struct {
 	Event      string `json:"hook_event_name"`
 	Session    string `json:"session_id"`
 	Transcript string `json:"transcript_path"`
@@ -100,7 +101,11 @@ type claudePayload struct {
 	Message    string `json:"last_assistant_message"`
 	Reentry    bool   `json:"stop_hook_active"`
 	Tool       string `json:"tool_name"`
-	Input      struct {
+}
+
+type claudePayload struct {
+	envelope
+	Input struct {
 		Command    string `json:"command"`
 		Background bool   `json:"run_in_background"`
 		File       string `json:"file_path"`

@@ -54,17 +54,9 @@ func codexUser(getenv func(string) string) User {
 }
 
 type codexPayload struct {
-	Event      string `json:"hook_event_name"`
-	Session    string `json:"session_id"`
-	Transcript string `json:"transcript_path"`
-	Cwd        string `json:"cwd"`
-	AgentID    string `json:"agent_id"`
-	Prompt     string `json:"prompt"`
-	Message    string `json:"last_assistant_message"`
-	Reentry    bool   `json:"stop_hook_active"`
-	Tool       string `json:"tool_name"`
-	Call       string `json:"tool_use_id"`
-	Input      struct {
+	envelope
+	Call  string `json:"tool_use_id"`
+	Input struct {
 		Command string `json:"command"`
 	} `json:"tool_input"`
 	Response string `json:"tool_response"`

@@ -76,7 +76,7 @@ func (t *claudeTranscript) read(data []byte) (steps []Step, known bool) {
 			if len(t.calls) == mostWaiting {
 				clear(t.calls)
 			}
-			call := claudePayload{Tool: b.Name}
+			call := claudePayload{envelope: envelope{Tool: b.Name}}
 			_ = unmarshal(b.Input, &call.Input) // a call that cannot be read is of no interest
 			t.calls[b.ID], talk = call, false
 		case "tool_result":
