@@ -9,6 +9,7 @@ import (
 
 	"retoma/internal/evidence"
 	"retoma/internal/failure"
+	"retoma/internal/plain"
 	"retoma/internal/record"
 )
 
@@ -31,7 +32,7 @@ func because(what, why string) []record.Reasoned { return []record.Reasoned{{Wha
 
 // failed returns a failure, which is resolved if it names the files that fixed it.
 func failed(command, text, area string, count int, fixedBy ...string) []failure.Failure {
-	f := failure.Failure{ID: "f-" + record.Digest(10, text), Command: command, Error: text, Area: area, State: failure.Open, Count: count, Check: true}
+	f := failure.Failure{ID: "f-" + plain.Digest(10, text), Command: command, Error: text, Area: area, State: failure.Open, Count: count, Check: true}
 	if len(fixedBy) > 0 {
 		f.State, f.FixedBy = failure.Resolved, fixedBy
 	}
@@ -120,7 +121,7 @@ func billing(t *testing.T, initArgs ...string) project {
 		for i, ses := range s.sessions {
 			ses.Time = time.Now().AddDate(0, 0, -ses.daysAgo).Add(-time.Duration(len(ses.summary)*7+i) * time.Minute)
 			ses.Task, ses.Branch, ses.Agent, ses.Grade, ses.Summary = id, s.branch, ses.agent, ses.grade, ses.summary
-			ses.Files, ses.Content = []string{"src/" + s.area + "/__init__.py", "tests/" + s.area + "/test_" + s.area + ".py"}, record.Digest(16, ses.summary)
+			ses.Files, ses.Content = []string{"src/" + s.area + "/__init__.py", "tests/" + s.area + "/test_" + s.area + ".py"}, plain.Digest(16, ses.summary)
 			if outcome := (map[evidence.Grade]evidence.Outcome{evidence.Verified: evidence.Pass, evidence.Partial: evidence.LikelyPass, evidence.Failing: evidence.Fail})[ses.grade]; outcome != "" {
 				ses.Checks = []evidence.Observation{{Check: "pytest tests/" + s.area, Outcome: outcome, Content: ses.Content}}
 			}

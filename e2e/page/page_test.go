@@ -204,6 +204,6 @@ func TestScreenshots(t *testing.T) {
 			save(b, section+"-"+look.name)
 		}
 	}
-	save(open(t, p.view("--out", "../shared.html")), "shared")
+	save(open(t, p.view("--out", "../exported.html")), "shared")
 	save(open(t, newProject(t, "new").view("--out", "page.html")), "empty")
 }

@@ -267,7 +267,7 @@ func (a *adopter) repeats(sh *shelf, f record.Fact) bool {
 func seal(item, key string) string {
 	head, body, _ := strings.Cut(item, "\n---\n")
 	lines := slices.DeleteFunc(strings.Split(head, "\n"), func(line string) bool { return strings.HasPrefix(line, key+": ") })
-	return "i" + record.Digest(11, strings.Fields(strings.Join(lines, " ")+" "+body)...)
+	return "i" + plain.Digest(11, strings.Fields(strings.Join(lines, " ")+" "+body)...)
 }
 
 // fateOf compares an item, by its seal, with the file that an earlier import may have written.

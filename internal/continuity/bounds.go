@@ -6,7 +6,6 @@ import (
 	"retoma/internal/agent"
 	"retoma/internal/evidence"
 	"retoma/internal/plain"
-	"retoma/internal/record"
 	"retoma/internal/store"
 )
 
@@ -37,5 +36,5 @@ func (p *Project) nameOf(command string) string {
 	if len(name) <= maxName {
 		return name
 	}
-	return plain.Cut(name, maxName-8) + record.Digest(8, name)
+	return plain.Cut(name, maxName-8) + plain.Digest(8, name)
 }

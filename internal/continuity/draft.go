@@ -69,7 +69,7 @@ func (f *finalizer) draft(s standing) (record.Record, proof) {
 		r.Skipped = append(r.Skipped, l.Format("it was called done while `%s` failed", "foi dada como concluída enquanto `%s` falhava", pr.now.Failed[0]))
 	}
 	req.Task = "" // naming the task that would be chosen anyway makes no other request
-	r.Request = record.Digest(12, fmt.Sprintf("%#v", req), r.Content, fmt.Sprint(pr.now.Passed, pr.now.Likely, pr.now.Failed))
+	r.Request = plain.Digest(12, fmt.Sprintf("%#v", req), r.Content, fmt.Sprint(pr.now.Passed, pr.now.Likely, pr.now.Failed))
 	return r, pr
 }
 

@@ -15,15 +15,15 @@ import (
 // next import leaves them out. It holds digests, since an ID has words of its item.
 const forgottenFile = store.Local + "/forgotten"
 
-func taskMark(id string) string   { return record.Digest(16, "task", id) }
-func recordMark(id string) string { return record.Digest(16, "record", idEnd(id)) }
+func taskMark(id string) string   { return plain.Digest(16, "task", id) }
+func recordMark(id string) string { return plain.Digest(16, "record", idEnd(id)) }
 
 // factMarks know a fact again after its source has been edited, or renamed.
-func factMarks(f record.Fact) []string { return []string{record.Digest(16, "fact", f.ID), factGist(f)} }
+func factMarks(f record.Fact) []string { return []string{plain.Digest(16, "fact", f.ID), factGist(f)} }
 
 // factGist is a digest of what a fact says.
 func factGist(f record.Fact) string {
-	return record.Digest(16, strings.Fields(plain.Composed(f.Description+" "+f.Body))...)
+	return plain.Digest(16, strings.Fields(plain.Composed(f.Description+" "+f.Body))...)
 }
 
 // forgotten returns the marks of what has been forgotten on a shelf.

@@ -12,7 +12,6 @@ import (
 	"retoma/internal/brief"
 	"retoma/internal/journal"
 	"retoma/internal/plain"
-	"retoma/internal/record"
 )
 
 // How much of a session's own words is kept.
@@ -98,7 +97,7 @@ func (o *observer) echo() bool {
 		v.Native = true
 		return false
 	}
-	digest := record.Digest(8, fmt.Sprint(e.Kind, e.Command, e.Edits, e.Reads, e.Text))
+	digest := plain.Digest(8, fmt.Sprint(e.Kind, e.Command, e.Edits, e.Reads, e.Text))
 	if e.Relayed {
 		const remembered = 8
 		if !v.Native {

@@ -92,7 +92,7 @@ func (p *Project) staleness(f record.Fact, file string) string {
 	if p.verdicts == nil {
 		p.verdicts = p.journal.Verdicts()
 	}
-	key := record.Digest(10, file, string(p.Config.Language))
+	key := plain.Digest(10, file, string(p.Config.Language))
 	if known, ok := p.verdicts.Get(key, stamps); ok && sure {
 		return known
 	}
@@ -125,7 +125,7 @@ func (p *Project) stampsOf(file string, globs []string) (digest string, sure boo
 			return nil
 		})
 	}
-	return record.Digest(12, string(stamps)), sure
+	return plain.Digest(12, string(stamps)), sure
 }
 
 func (p *Project) judgeFact(f record.Fact, file string) string {

@@ -67,7 +67,7 @@ func (p *Project) keepHandWritten() error {
 	if err != nil {
 		return err
 	}
-	request := record.Digest(12, text)
+	request := plain.Digest(12, text)
 	if s.onBranch != nil && s.onBranch.Request == request {
 		return nil // it was saved, and then the command was cut short
 	}

@@ -3,10 +3,9 @@
 package failure
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"strings"
 	"time"
+
+	"retoma/internal/plain"
 )
 
 // State says whether a failure still stands.
@@ -66,7 +65,4 @@ func DeadEnd(what, why string, when time.Time) Failure {
 }
 
 // newID is the same for the same failure in every clone, so that repeats merge.
-func newID(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return "f-" + hex.EncodeToString(sum[:5])
-}
+func newID(parts ...string) string { return "f-" + plain.Digest(10, parts...) }

@@ -2,8 +2,6 @@ package gitrepo
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"io"
 	"io/fs"
@@ -16,6 +14,7 @@ import (
 	"time"
 
 	"retoma/internal/disk"
+	"retoma/internal/plain"
 )
 
 // maxHashed is the largest uncommitted file that is read. A larger one is known
@@ -140,7 +139,7 @@ func startsWithCRLF(path string) bool {
 	return bytes.Contains(start, []byte("\r\n"))
 }
 
-func stampVersion(s disk.Stamp) string { return shortSum(fmt.Sprint(s)) + "s" }
+func stampVersion(s disk.Stamp) string { return plain.Digest(shortID, fmt.Sprint(s)) + "s" }
 
 // nestedVersion is the version of a submodule or another repository inside this one.
 func nestedVersion(dir string) string {
@@ -152,10 +151,5 @@ func nestedVersion(dir string) string {
 	if err == nil && len(s.Dirty) == 0 {
 		return version(modeGitlink, s.Commit)
 	}
-	return version(modeGitlink, shortSum(s.Content))
-}
-
-func shortSum(s string) string {
-	h := sha256.Sum256([]byte(s))
-	return hex.EncodeToString(h[:shortID/2])
+	return version(modeGitlink, plain.Digest(shortID, s.Content))
 }

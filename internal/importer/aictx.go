@@ -90,7 +90,7 @@ func (a *aictx) threadOf(w row) (best row, found bool) {
 
 // file adds the record of a row to its task. With no task, goal names one; with no goal either, it joins the rest.
 func (a *aictx) file(w row, item record.Record, goal string, key ...string) {
-	id := record.Digest(16, key...)
+	id := plain.Digest(16, key...)
 	if a.added[id] { // a union merge repeats rows
 		return
 	}

@@ -60,9 +60,9 @@ func (r *run) readFacts(root, folder, owner string) {
 		if f.Personal = f.Type == "user"; f.Personal || root != r.project.Root {
 			key = append(key, owner)
 		}
-		f.ID = record.Slug(n.title(), 48, "fact") + "-" + record.Digest(4, key...)
+		f.ID = record.Slug(n.title(), 48, "fact") + "-" + plain.Digest(4, key...)
 		if slices.ContainsFunc(r.items.Facts, func(other record.Fact) bool { return other.ID == f.ID }) {
-			f.ID += record.Digest(2, f.Body) // the memory of another work tree has that name too
+			f.ID += plain.Digest(2, f.Body) // the memory of another work tree has that name too
 		}
 		ids[f.Name], ids[n.title()] = f.ID, f.ID
 		facts = append(facts, f)

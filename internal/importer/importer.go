@@ -188,7 +188,7 @@ func isDir(path ...string) bool {
 
 // taskID names a task after what its source calls it, which must have been masked.
 func (r *run) taskID(name string) string {
-	return record.Slug(name, 32, "task") + "-" + record.Digest(6, r.Source, plain.Composed(name))
+	return record.Slug(name, 32, "task") + "-" + plain.Digest(6, r.Source, plain.Composed(name))
 }
 
 // addTask adds a task, or dates back the one that has its ID.
@@ -204,7 +204,7 @@ func (r *run) addTask(t record.Task) {
 // addRecord adds a record, which the key tells from every other of its source.
 func (r *run) addRecord(item record.Record, key ...string) {
 	item.Source, item.Time = r.Source, item.Time.UTC().Truncate(time.Millisecond)
-	item.ID = record.Stamp(item.Time) + "-" + record.Digest(12, append(key, r.Source)...)
+	item.ID = record.Stamp(item.Time) + "-" + plain.Digest(12, append(key, r.Source)...)
 	r.items.Records = append(r.items.Records, item)
 }
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"retoma/internal/evidence"
-	"retoma/internal/record"
+	"retoma/internal/plain"
 )
 
 // Trail is the summary of a session: enough for the next brief if the session
@@ -76,7 +76,7 @@ const maxSaid = 200
 
 // First reports whether a topic is new to the session, and marks it as raised.
 func (v *Voice) First(topic ...string) bool {
-	digest := record.Digest(8, topic...)
+	digest := plain.Digest(8, topic...)
 	if slices.Contains(v.Said, digest) {
 		return false
 	}
@@ -95,7 +95,7 @@ type Session struct {
 // fileName returns id itself if it is safe and short, as the tools' IDs are.
 func fileName(id string) string {
 	if id == "" || len(id) > 64 || strings.Trim(id, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_") != "" {
-		return record.Digest(16, id)
+		return plain.Digest(16, id)
 	}
 	return id
 }
@@ -103,7 +103,7 @@ func fileName(id string) string {
 // Key returns the name under which the session with a tool's own ID is kept.
 func (j *Journal) Key(id string) string {
 	if j.redactor.Text(id) != id {
-		return record.Digest(16, id)
+		return plain.Digest(16, id)
 	}
 	return fileName(id)
 }

@@ -69,7 +69,7 @@ func (f Fact) Markdown() []byte {
 // fact breaks the seal, and so vouches for it as of the revision.
 func (f Fact) seal() string {
 	words := strings.Fields(plain.Composed(f.Description + " " + f.Body))
-	return Digest(6, slices.Concat(words, f.Paths, []string{f.Updated.Format(time.DateOnly)})...)
+	return plain.Digest(6, slices.Concat(words, f.Paths, []string{f.Updated.Format(time.DateOnly)})...)
 }
 
 // ParseFact reads the file of the fact called id. A plain note is a fact too,

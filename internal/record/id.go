@@ -2,8 +2,6 @@ package record
 
 import (
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
 	"strings"
 	"time"
 	"unicode"
@@ -52,12 +50,6 @@ func NewTaskID(goal string) string { return Slug(goal, 32, "task") + "-" + rando
 func NewFactID(description string) string { return Slug(description, 32, "fact") + "-" + random()[:4] }
 
 func random() string { return strings.ToLower(rand.Text()[:6]) }
-
-// Digest returns n hexadecimal digits that stand for the parts.
-func Digest(n int, parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:])[:n]
-}
 
 // Slug returns the first words of text as a file name of at most limit bytes
 // that is safe on every system, or fallback if text has no Latin letter or digit.

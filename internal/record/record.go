@@ -49,7 +49,7 @@ func ParseReasoned(s string) Reasoned {
 }
 
 // DecisionID names a decision for show and forget.
-func (r Reasoned) DecisionID() string { return "d-" + Digest(10, r.What, r.Why) }
+func (r Reasoned) DecisionID() string { return "d-" + plain.Digest(10, r.What, r.Why) }
 
 // Record is where one session left the work. It is written once.
 type Record struct {

@@ -85,7 +85,7 @@ func (s State) Markdown(l lang.Lang) string {
 }
 
 func stateSeal(text string) string {
-	return Digest(8, strings.Join(strings.Fields(plain.Composed(text)), ""))
+	return plain.Digest(8, strings.Join(strings.Fields(plain.Composed(text)), ""))
 }
 
 // Generated reports whether text holds nothing but what [State.Markdown] wrote.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"retoma/internal/lang"
-	"retoma/internal/record"
+	"retoma/internal/plain"
 	"retoma/internal/textblock"
 )
 
@@ -48,7 +48,7 @@ func (p *Plan) rescue(name string) {
 }
 
 // rulesDigest tells a block whose rules are merely out of date from one in which they were edited.
-func rulesDigest(body string) string { return record.Digest(12, strings.Join(numbered(body), "\n")) }
+func rulesDigest(body string) string { return plain.Digest(12, strings.Join(numbered(body), "\n")) }
 
 func numbered(text string) []string {
 	var lines []string

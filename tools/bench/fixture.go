@@ -15,6 +15,7 @@ import (
 	"retoma/internal/continuity"
 	"retoma/internal/evidence"
 	"retoma/internal/failure"
+	"retoma/internal/plain"
 	"retoma/internal/record"
 	"retoma/internal/store"
 )
@@ -158,10 +159,10 @@ func (r *repo) fillStore() {
 			}
 			r.write(fmt.Sprintf(".retoma/memory/%s-%d.md", record.Slug(fact.Description, 32, "fact"), i), fact.Markdown())
 		}
-		content := record.Digest(24, task.ID, at.String())
+		content := plain.Digest(24, task.ID, at.String())
 		rec := record.Record{
 			ID: record.NewID(at), Task: task.ID, Time: at, Status: record.Paused, Agent: "claude", Grade: evidence.Verified, Branch: "main",
-			Summary: r.prose(20), Next: r.prose(8), Contract: record.Followed, Commit: record.Digest(40, content), Content: content,
+			Summary: r.prose(20), Next: r.prose(8), Contract: record.Followed, Commit: plain.Digest(40, content), Content: content,
 			Files:  []string{source(r.rng.IntN(r.files)), source(r.rng.IntN(r.files))},
 			Checks: []evidence.Observation{{Check: "go test ./...", Outcome: evidence.Pass, Content: content}},
 		}
